@@ -1,0 +1,142 @@
+import { X } from "lucide";
+import { Card, Columns } from "../components/Card.tsx";
+import { type Column, filterColumn } from "../components/columns.tsx";
+import { ParamSearch, ParamSelect } from "../components/controls.tsx";
+import { CsvLink, DataTable, useServerPaging } from "../components/DataTable.tsx";
+import { Icon } from "../components/Icon.tsx";
+import { Loaded } from "../components/Loaded.tsx";
+import { Notes } from "../components/Notes.tsx";
+import { Change, type Metric, Summary } from "../components/StatCard.tsx";
+import { Table } from "../components/Table.tsx";
+import { numberIn, type Resource, type Row, useReport } from "../lib/api.ts";
+import { DIMENSIONS, type Dimension } from "../lib/dimensions.ts";
+import { sentenceCase } from "../lib/format.ts";
+import { setParams, useParams } from "../lib/url.ts";
+
+const METRICS: Metric[] = [
+  { metric: "jobs", label: "Jobs" },
+  { metric: "projects", label: "Projects" },
+  { metric: "users", label: "Users" },
+  { metric: "avg_slots", label: "Mean slots" },
+  { metric: "bytes_processed", label: "Bytes processed" },
+  { metric: "avg_run_seconds", label: "Mean duration", lowerIsBetter: true },
+];
+
+const STATES = ["PENDING", "RUNNING", "DONE", "FAILED"].map((value) => ({
+  value,
+  label: sentenceCase(value),
+}));
+const LIST_FILTERS = ["search", "state", "reason", "statement-type"];
+const ERROR_COLUMNS: Column[] = [
+  { key: "error_reason", label: "Reason" },
+  { key: "error_message", label: "Message", wrap: true },
+];
+
+function jobColumns(failedOnly: boolean): (string | Column)[] {
+  return [
+    "job_id",
+    "state",
+    "creation_time",
+    ...(failedOnly ? ERROR_COLUMNS : []),
+    filterColumn(DIMENSIONS.user),
+    "run_seconds",
+    "avg_slots",
+    "total_slot_ms",
+    "total_bytes_processed",
+    "queue_seconds",
+    filterColumn(DIMENSIONS.project),
+    filterColumn(DIMENSIONS.reservation),
+    filterColumn(DIMENSIONS.jobType),
+    "statement_type",
+    "start_time",
+    "end_time",
+    "avg_slots_since_creation",
+    "labels",
+    ...(failedOnly ? [] : ERROR_COLUMNS.map((column) => ({ ...column, wrap: false }))),
+  ];
+}
+
+/** The summary's `job_type:QUERY` or `state:DONE` metrics as a table. */
+function Counts({ summary, dimension }: { summary: Resource; dimension: Dimension }) {
+  const prefix = `${dimension.by}:`;
+  const countsIn = (rows: Row[]) =>
+    rows
+      .filter(({ metric }) => String(metric).startsWith(prefix))
+      .map((row) => ({ ...row, [dimension.column]: String(row.metric).slice(prefix.length) }));
+  return (
+    <Card title={`Jobs by ${dimension.label.toLowerCase()}`}>
+      <Loaded of={summary}>
+        {({ rows }) => (
+          <Table
+            rows={countsIn(rows)}
+            sort="-value"
+            footer={<CsvLink of={summary} />}
+            columns={[
+              filterColumn(dimension),
+              { key: "value", label: "Jobs" },
+              { key: "previous", label: "Period before" },
+              { key: "change", render: (row) => <Change change={numberIn(row, "change")} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+/** A filter that only a link from the errors page sets. */
+function Chip({ dimension: { filter, label } }: { dimension: Dimension }) {
+  const value = useParams().get(filter);
+  if (value === null) return null;
+  return (
+    <button
+      type="button"
+      class="button active"
+      title="Remove this filter"
+      onClick={() => setParams({ [filter]: null })}
+    >
+      {label}: <b>{value}</b>
+      <Icon of={X} size={13} />
+    </button>
+  );
+}
+
+export function Jobs() {
+  const params = useParams();
+  const paging = useServerPaging("-creation_time", 20);
+  const summary = useReport("job-summary");
+  const jobs = useReport("jobs", {
+    ...paging,
+    ...Object.fromEntries(LIST_FILTERS.map((name) => [name, params.get(name)])),
+  });
+  const actions = (
+    <>
+      <Chip dimension={DIMENSIONS.reason} />
+      <Chip dimension={DIMENSIONS.statementType} />
+      <ParamSearch name="search" label="Search by job ID or label" />
+      <ParamSelect name="state" label="State" any="Any state" options={STATES} />
+    </>
+  );
+  return (
+    <>
+      <Summary report={summary} metrics={METRICS} />
+      <Notes of={[summary, jobs]} />
+      <Card
+        title="Jobs"
+        description="Created within the chosen dates. Scroll sideways for more columns."
+        actions={actions}
+      >
+        <DataTable
+          report={jobs}
+          paging={paging}
+          columns={jobColumns(params.get("state") === "FAILED")}
+          empty="No job matches these dates and filters."
+        />
+      </Card>
+      <Columns>
+        <Counts summary={summary} dimension={DIMENSIONS.jobType} />
+        <Counts summary={summary} dimension={DIMENSIONS.state} />
+      </Columns>
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { Card } from "../components/Card.tsx";
+import { DataTable } from "../components/DataTable.tsx";
+import { Notes } from "../components/Notes.tsx";
+import { type Row, useReport } from "../lib/api.ts";
+import { Assignments } from "./reservations/Assignments.tsx";
+import { Utilization } from "./reservations/Utilization.tsx";
+
+const LEADING = [
+  { key: "reservation_id" },
+  { key: "edition" },
+  { key: "slot_capacity" },
+  { key: "autoscale_current_slots", label: "Autoscaled now" },
+  { key: "autoscale_max_slots", label: "Autoscale limit" },
+  { key: "ignore_idle_slots" },
+  { key: "target_job_concurrency", label: "Target concurrency" },
+  { key: "project_id", label: "Admin project" },
+];
+
+/** Every column of the answer, the most read first. */
+function settingColumns(row: Row = {}) {
+  return [...LEADING, ...Object.keys(row).filter((name) => !LEADING.some(({ key }) => key === name))];
+}
+
+export function Reservations() {
+  const week = useReport("utilization", { from: null, last: "7d" });
+  const month = useReport("utilization", { from: null, last: "30d" });
+  const settings = useReport("reservations");
+  const commitments = useReport("commitments");
+  const changes = useReport("changes");
+  return (
+    <>
+      <Notes of={[month, week, settings, commitments, changes]} />
+      <Utilization week={week} month={month} />
+      <Card
+        title="Current reservations"
+        description="Every column of the RESERVATIONS view; scroll sideways for more."
+      >
+        <DataTable
+          report={settings}
+          columns={settingColumns(settings.data?.rows[0])}
+          empty="No current reservation is stored for these filters."
+        />
+      </Card>
+      <Assignments />
+      <Card title="Commitments">
+        <DataTable
+          report={commitments}
+          empty="No current commitment is stored for these filters."
+          columns={[
+            { key: "capacity_commitment_id", label: "Commitment" },
+            "edition",
+            { key: "commitment_plan", label: "Plan" },
+            { key: "slot_count", label: "Slots" },
+            { key: "commitment_end_time", label: "Ends" },
+            { key: "renewal_plan", label: "Renews as" },
+          ]}
+        />
+      </Card>
+      <Card
+        title="Changes"
+        description="To reservations, assignments and commitments, within the chosen dates."
+      >
+        <DataTable
+          report={changes}
+          sort="-change_timestamp"
+          empty="No change is stored for these dates and filters."
+          columns={[
+            "change_timestamp",
+            "kind",
+            "name",
+            "action",
+            { key: "change", wrap: true },
+            "user_email",
+          ]}
+        />
+      </Card>
+    </>
+  );
+}
