@@ -27,6 +27,7 @@ export function isStacked({ kind = "stack" }: Series): boolean {
 
 function draw(series: Series, periods: Period[], periodPx: number): BarSeriesOption | LineSeriesOption {
   const { color, values } = series;
+  const dense = periodPx < MIN_BAR_PX;
   const atMiddles = () => periods.map((period, at) => [middleOf(period), values[at] ?? null]);
   const levels = () =>
     periods.flatMap(({ from, to }, at) => [from, to].map((time) => [time, values[at] ?? null]));
@@ -38,11 +39,16 @@ function draw(series: Series, periods: Period[], periodPx: number): BarSeriesOpt
     emphasis: { disabled: true },
   } as const;
   if (!isStacked(series)) {
-    const lineStyle = { width: 1.5, type: series.dashed ? [5, 4] : ("solid" as const) };
+    const lineStyle = {
+      width: dense && series.kind === "line" && !series.dashed ? 1 : 1.5,
+      type: series.dashed ? [5, 4] : ("solid" as const),
+    };
     const held = series.kind === "step" || periods.length === 1;
-    return { ...line, z: 4, lineStyle, data: held ? levels() : atMiddles() };
+    // Dots keep a value between two gaps in view.
+    const dots = { showSymbol: !held && !dense && !series.dashed, symbol: "circle", symbolSize: 4 };
+    return { ...line, ...dots, z: 4, lineStyle, data: held ? levels() : atMiddles() };
   }
-  if (periodPx < MIN_BAR_PX) {
+  if (dense) {
     return { ...line, stack: "areas", lineStyle: { width: 0 }, areaStyle: { opacity: 1 }, data: levels() };
   }
   const barWidth = Math.min(periodPx * 0.76, MAX_BAR_PX);
