@@ -1,0 +1,17 @@
+# Threads comes first: otherwise the second configure changes its flags and rebuilds everything.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+
+find_package(fmt REQUIRED)
+find_package(GTest REQUIRED)
+find_package(hwy REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+
+find_library(DUCKDB_LIBRARY duckdb REQUIRED)
+find_path(DUCKDB_INCLUDE_DIRECTORY duckdb.h REQUIRED)
+add_library(duckdb SHARED IMPORTED)
+set_target_properties(duckdb PROPERTIES
+  IMPORTED_LOCATION ${DUCKDB_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${DUCKDB_INCLUDE_DIRECTORY})

@@ -1,0 +1,105 @@
+-- The tables that are not a copy of one BigQuery view; src/store/schema.cpp makes those from the
+-- views' declarations. Slot time is in whole milliseconds. A `period` is the start of a stretch of
+-- time, in seconds since 1970 UTC. Text that is unknown is NULL, never empty.
+
+-- format_version, revision and whatever Writer::set_property leaves.
+CREATE TABLE properties (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
+
+-- When each source was read. The windows of one source neither overlap nor touch.
+CREATE TABLE coverage (
+  view_name VARCHAR NOT NULL,
+  location VARCHAR NOT NULL,
+  scope VARCHAR NOT NULL,
+  project_id VARCHAR NOT NULL,
+  from_second BIGINT NOT NULL,
+  to_second BIGINT NOT NULL
+);
+
+-- One row a job, appended in order of creation. Times are TIMESTAMP, in UTC.
+CREATE TABLE job_facts (
+  job_key BIGINT NOT NULL,   -- XXH3 of location, project and job ID
+  parent_key BIGINT,
+  location VARCHAR NOT NULL,
+  ${job_columns},            -- the fields of JOBS in src/model/views.cpp
+  listed BOOLEAN,            -- false if known only from the timeline, whose sum is total_slot_ms
+  labels_inherited BOOLEAN,  -- the labels are those of its script
+  is_script BOOLEAN,         -- a script parent: it adds nothing to use, bytes or cost
+  counted BOOLEAN,           -- counts as a job: not a script, or one that failed by itself
+  seen_until TIMESTAMP       -- an unfinished job runs or waits until then
+);
+
+-- One row for each job, reservation and quarter of an hour. The job's own columns are repeated, so
+-- that no report needs a join. Every time zone's hours are made of whole quarters.
+CREATE TABLE job_use (
+  period BIGINT NOT NULL,
+  job_key BIGINT NOT NULL,
+  location VARCHAR NOT NULL,
+  reservation_id VARCHAR,
+  edition VARCHAR,
+  project_id VARCHAR,
+  user_email VARCHAR,
+  job_type VARCHAR,
+  labels VARCHAR,
+  query_hash VARCHAR,
+  counted BOOLEAN,    -- false for a script parent
+  estimated BOOLEAN,  -- spread from the job's total, for want of timeline rows
+  slot_ms BIGINT,
+  seconds BLOB        -- src/store/job_seconds.h
+);
+
+-- Per-second sums over jobs, for each reservation and UTC hour.
+CREATE TABLE demand_hours (
+  period BIGINT NOT NULL,
+  location VARCHAR NOT NULL,
+  reservation_id VARCHAR,
+  edition VARCHAR,
+  slot_ms BIGINT,
+  peak_slot_ms BIGINT,
+  peak_running_jobs BIGINT,
+  peak_pending_jobs BIGINT,
+  seconds BLOB  -- src/store/demand.cpp
+);
+
+-- Peaks cannot be summed across reservations, so each location has its own. NULL is all locations.
+CREATE TABLE peak_hours (period BIGINT NOT NULL, location VARCHAR, peak_slot_ms BIGINT);
+
+-- How many seconds of a UTC day a reservation spent at each level of use.
+CREATE TABLE demand_days (
+  period BIGINT NOT NULL,
+  location VARCHAR NOT NULL,
+  reservation_id VARCHAR NOT NULL,
+  levels BLOB  -- src/store/distribution.h
+);
+
+-- When each snapshot view was read. An object that a snapshot lacks did not exist then.
+CREATE TABLE snapshots (
+  view_name VARCHAR NOT NULL,
+  location VARCHAR NOT NULL,
+  project_id VARCHAR NOT NULL,
+  observed_at TIMESTAMP NOT NULL
+);
+
+CREATE TABLE project_options (
+  location VARCHAR NOT NULL,
+  project_id VARCHAR NOT NULL,
+  name VARCHAR NOT NULL,
+  value VARCHAR NOT NULL
+);
+
+-- reservation_minutes as runs of equal settings. No run crosses a UTC midnight.
+CREATE TABLE reservation_runs (
+  from_second BIGINT NOT NULL,
+  to_second BIGINT NOT NULL,
+  location VARCHAR NOT NULL,
+  project_id VARCHAR NOT NULL,
+  reservation_name VARCHAR NOT NULL,
+  edition VARCHAR,
+  slot_capacity BIGINT,
+  autoscale_max_slots BIGINT,
+  ignore_idle_slots BOOLEAN,
+  max_slots BIGINT,
+  scaling_mode VARCHAR,
+  reservation_group_path VARCHAR,
+  is_creation_region BOOLEAN,
+  tells_autoscale BOOLEAN
+);

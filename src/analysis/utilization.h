@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/selection.h"
+
+namespace slotwise::analysis {
+
+// How one reservation's use compares with its capacity, over covered time. Unknown is absent.
+struct Utilization {
+  std::string reservation_id;
+  std::string edition;
+  std::optional<double> avg_slots;
+  std::optional<double> p50_slots;
+  std::optional<double> p95_slots;
+  std::optional<double> p99_slots;
+  std::optional<double> peak_slots;
+  std::optional<double> avg_capacity;
+  std::optional<double> current_capacity;
+  std::optional<double> utilization;
+  std::optional<double> ceiling_share;
+  std::string verdict;  // under, ok, borrowing or over; empty if unknown
+};
+
+std::vector<Utilization> read_utilization(const Selection& selection,
+                                          std::vector<std::string>& notes);
+
+}  // namespace slotwise::analysis

@@ -1,0 +1,7 @@
+#include "app/catalogue.h"
+
+namespace slotwise::app {
+
+std::vector<Command> alert_commands() { return {}; }
+
+}  // namespace slotwise::app

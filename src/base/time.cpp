@@ -1,0 +1,133 @@
+#include "base/time.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <chrono>
+
+namespace slotwise {
+namespace {
+
+class Scanner {
+ public:
+  explicit Scanner(std::string_view text) : rest_(text) {}
+
+  bool done() const { return rest_.empty(); }
+  bool failed() const { return failed_; }
+  bool at_digit() const { return !done() && rest_.front() >= '0' && rest_.front() <= '9'; }
+
+  bool accept(std::string_view word) {
+    if (!rest_.starts_with(word)) return false;
+    rest_.remove_prefix(word.size());
+    return true;
+  }
+
+  void expect(std::string_view word) { failed_ |= !accept(word); }
+
+  int number(int min_digits, int max_digits, int largest) {
+    int value = 0;
+    int digits = 0;
+    for (; digits < max_digits && at_digit(); ++digits) {
+      value = value * 10 + (rest_.front() - '0');
+      rest_.remove_prefix(1);
+    }
+    failed_ |= digits < min_digits || value > largest;
+    return value;
+  }
+
+ private:
+  std::string_view rest_;
+  bool failed_ = false;
+};
+
+Micros scan_clock(Scanner& scanner) {
+  Second clock = scanner.number(1, 2, 23) * kHour;
+  scanner.expect(":");
+  clock += scanner.number(2, 2, 59) * kMinute;
+  if (!scanner.accept(":")) return to_micros(clock);
+  Micros micros = to_micros(clock + scanner.number(2, 2, 59));
+  if (scanner.accept(".")) {
+    for (Micros unit = kMicrosPerSecond / 10; scanner.at_digit(); unit /= 10) {
+      micros += unit * scanner.number(1, 1, 9);
+    }
+  }
+  return micros;
+}
+
+std::optional<Second> scan_offset(Scanner& scanner) {
+  scanner.accept(" ");
+  const bool named_utc = scanner.accept("UTC") || scanner.accept("Z") || scanner.accept("z");
+  const bool behind = scanner.accept("-");
+  if (!behind && !scanner.accept("+")) return named_utc ? std::optional<Second>(0) : std::nullopt;
+  Second offset = scanner.number(1, 2, 14) * kHour;
+  if (scanner.accept(":") || scanner.at_digit()) offset += scanner.number(2, 2, 59) * kMinute;
+  return behind ? -offset : offset;
+}
+
+}  // namespace
+
+std::optional<ParsedTime> parse_time(std::string_view text) {
+  Scanner scanner(text);
+  const std::chrono::year year(scanner.number(4, 4, 9998));
+  scanner.expect("-");
+  const std::chrono::month month(scanner.number(1, 2, 12));
+  scanner.expect("-");
+  const std::chrono::year_month_day date(year, month, std::chrono::day(scanner.number(1, 2, 31)));
+  if (scanner.failed() || !date.ok()) return std::nullopt;
+
+  ParsedTime parsed{to_micros(std::chrono::sys_days(date).time_since_epoch().count() * kDay), {}};
+  if (scanner.accept("T") || scanner.accept("t") || scanner.accept(" ")) {
+    parsed.wall_clock += scan_clock(scanner);
+    parsed.utc_offset = scan_offset(scanner);
+  }
+  if (scanner.failed() || !scanner.done()) return std::nullopt;
+  return parsed;
+}
+
+std::optional<Second> parse_duration(std::string_view text) {
+  int32_t count = 0;
+  const char* end = text.data() + text.size();
+  const auto [unit, failure] = std::from_chars(text.data(), end, count);
+  if (failure != std::errc() || count < 0 || end - unit != 1) return std::nullopt;
+  switch (*unit) {
+    case 's':
+      return count;
+    case 'm':
+      return count * kMinute;
+    case 'h':
+      return count * kHour;
+    case 'd':
+      return count * kDay;
+    case 'w':
+      return count * kDay * 7;
+    default:
+      return std::nullopt;
+  }
+}
+
+std::string format_day(Second time) {
+  const std::chrono::year_month_day date(
+      std::chrono::sys_days(std::chrono::days(floor_to(time, kDay) / kDay)));
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+}
+
+std::string format_time(Micros time) {
+  const Second second = to_second(time);
+  const Second clock = second - floor_to(second, kDay);
+  std::string text = fmt::format("{}T{:02}:{:02}:{:02}", format_day(second), clock / kHour,
+                                 clock / kMinute % 60, clock % kMinute);
+  if (const Micros fraction = time - to_micros(second)) {
+    text += fraction % 1000 == 0 ? fmt::format(".{:03}", fraction / 1000)
+                                 : fmt::format(".{:06}", fraction);
+  }
+  return text + 'Z';
+}
+
+Micros system_now() {
+  return std::chrono::duration_cast<std::chrono::microseconds>(
+             std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+}  // namespace slotwise

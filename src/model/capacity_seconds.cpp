@@ -1,0 +1,58 @@
+#include "model/capacity_seconds.h"
+
+#include <algorithm>
+#include <array>
+
+#include "model/varint.h"
+
+namespace slotwise {
+namespace {
+
+constexpr std::array kMembers{
+    &CapacitySecond::autoscale_current_slots, &CapacitySecond::autoscale_max_slots,
+    &CapacitySecond::slots_assigned,          &CapacitySecond::slots_max_assigned,
+    &CapacitySecond::borrowed_slots,          &CapacitySecond::lent_slots};
+
+}  // namespace
+
+// A run is its first second, its length, then each member: 0 for null, else its zigzag plus 1.
+std::string pack_capacity_seconds(std::vector<CapacitySecond> seconds) {
+  std::ranges::stable_sort(seconds, {}, &CapacitySecond::second_of_minute);
+  const auto repeats = std::ranges::unique(seconds, {}, &CapacitySecond::second_of_minute);
+  seconds.erase(repeats.begin(), repeats.end());
+
+  std::string packed;
+  for (auto first = seconds.begin(); first != seconds.end();) {
+    auto last = first;
+    for (CapacitySecond expected = *first; last != seconds.end() && *last == expected; ++last) {
+      ++expected.second_of_minute;
+    }
+    put_varint(packed, first->second_of_minute);
+    put_varint(packed, last - first);
+    for (const auto member : kMembers) {
+      const auto& value = *first.*member;
+      put_varint(packed, value ? zigzag(*value) + 1 : 0);
+    }
+    first = last;
+  }
+  return packed;
+}
+
+std::vector<CapacitySecond> unpack_capacity_seconds(std::string_view packed) {
+  constexpr int kSecondsInMinute = 60;
+  std::vector<CapacitySecond> seconds;
+  for (VarintReader reader(packed); !reader.done();) {
+    CapacitySecond second{static_cast<int>(reader.bits() % kSecondsInMinute)};
+    uint64_t length = reader.bits();
+    for (const auto member : kMembers) {
+      if (const uint64_t value = reader.bits()) second.*member = unzigzag(value - 1);
+    }
+    for (; length > 0 && second.second_of_minute < kSecondsInMinute; --length) {
+      seconds.push_back(second);
+      ++second.second_of_minute;
+    }
+  }
+  return seconds;
+}
+
+}  // namespace slotwise

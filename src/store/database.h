@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "store/result.h"
+
+namespace slotwise::store {
+
+// A DuckDB instance. It never installs or loads extensions, and its time zone is UTC.
+class Database {
+ public:
+  using Settings = std::vector<std::pair<std::string, std::string>>;
+
+  // An empty path is in memory. Throws Error.
+  explicit Database(const std::string& path, const Settings& settings = {});
+
+ private:
+  friend class Connection;
+  std::shared_ptr<void> handle_;
+};
+
+// For one thread at a time. A failed statement throws Error with DuckDB's message.
+class Connection {
+ public:
+  explicit Connection(const Database& database);
+
+  void execute(const std::string& sql);  // any number of statements
+  Result query(const std::string& sql);  // holds all its rows, so other queries may run meanwhile
+  // For large results. The rows are made as they are read, until this connection's next statement.
+  Result stream(const std::string& sql);
+  Table table(const std::string& sql) { return query(sql).table(); }
+  Value value(const std::string& sql);     // the first cell; null if there is no row
+  int64_t integer(const std::string& sql);  // likewise; 0 for null
+  bool is_one_select(const std::string& sql);
+  void interrupt();  // from any thread
+
+  void* handle() const { return handle_.get(); }
+
+ private:
+  Database database_;
+  std::shared_ptr<void> handle_;
+};
+
+}  // namespace slotwise::store
