@@ -14,9 +14,9 @@ namespace slotwise::analysis {
 
 // Something to group by. Its SQL reads the columns that job_facts and job_use share.
 struct Dimension {
-  std::string name;    // as --by spells it, without a label's key
-  std::string column;  // in the answer
-  std::string sql;     // gives text
+  std::string name;                         // as --by spells it, without a label's key
+  std::string column;                       // in the answer
+  std::string sql;                          // gives text
   std::vector<std::string> stored_columns;  // that the SQL reads
 };
 

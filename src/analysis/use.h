@@ -21,7 +21,7 @@ struct Use {
   int64_t estimated_slot_ms = 0;  // of jobs with no timeline rows
 
   int64_t slot_ms() const;
-  void keep_top(size_t count);  // the rest become one last group, (other)
+  void keep_top(size_t count);                           // the rest become one last group, (other)
   void add_note(std::vector<std::string>& notes) const;  // how much is estimated, if any
 };
 

@@ -55,10 +55,10 @@ struct Command {
 };
 
 OptionList operator+(OptionList first, const OptionList& second);
-OptionList window_options();     // from, to, last, month, tz
-OptionList filter_options();     // project, reservation, user, …
-OptionList paging_options();     // sort, limit, offset
-OptionList report_options();     // those three
-OptionList grouping_options();   // by, top
+OptionList window_options();    // from, to, last, month, tz
+OptionList filter_options();    // project, reservation, user, …
+OptionList paging_options();    // sort, limit, offset
+OptionList report_options();    // those three
+OptionList grouping_options();  // by, top
 
 }  // namespace slotwise::app

@@ -22,8 +22,8 @@ struct Answer {
   Table table;
   std::vector<std::string> notes;
   std::vector<Section> sections;
-  std::string text;     // when set, it is the whole output: DDL, SQL, a configuration file
-  bool paged = false;   // the command has applied --sort, --offset and --limit itself
+  std::string text;    // when set, it is the whole output: DDL, SQL, a configuration file
+  bool paged = false;  // the command has applied --sort, --offset and --limit itself
   int exit_code = 0;
 };
 

@@ -8,8 +8,8 @@
 
 namespace slotwise {
 
-// A table of a TOML file. A key is a name in it or a dotted path, and a missing key gives nothing. A value of the
-// wrong type throws Error, naming the file and the key.
+// A table of a TOML file. A key is a name in it or a dotted path, and a missing key gives nothing.
+// A value of the wrong type throws Error, naming the file and the key.
 class Config {
  public:
   Config();  // empty
@@ -30,7 +30,7 @@ class Config {
   std::vector<std::string> texts(std::string_view key) const;  // of an array, or of one string
   std::vector<Config> tables(std::string_view key) const;      // of an array of tables
   Config table(std::string_view key) const;
-  std::vector<std::string> names() const;    // this table's own keys
+  std::vector<std::string> names() const;  // this table's own keys
   const std::string& source() const;
 
  private:

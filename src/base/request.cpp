@@ -46,7 +46,8 @@ std::optional<double> Options::number(std::string_view name) const {
   const auto given = text(name);
   if (!given) return std::nullopt;
   const auto value = parse_number<double>(*given);
-  if (!value || !std::isfinite(*value)) throw UsageError("--{}: '{}' is not a number", name, *given);
+  if (!value || !std::isfinite(*value))
+    throw UsageError("--{}: '{}' is not a number", name, *given);
   return value;
 }
 
@@ -55,7 +56,8 @@ std::optional<Second> Options::duration(std::string_view name) const {
   if (!given) return std::nullopt;
   const auto value = parse_duration(*given);
   if (!value || *value == 0) {
-    throw UsageError("--{}: '{}' is not a length of time such as 30s, 15m, 12h or 7d", name, *given);
+    throw UsageError("--{}: '{}' is not a length of time such as 30s, 15m, 12h or 7d", name,
+                     *given);
   }
   return value;
 }

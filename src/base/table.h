@@ -27,10 +27,10 @@ template <typename T>
 Value or_null(const std::optional<T>& value) {
   return value ? Value(*value) : Value();
 }
-Value text_or_null(std::string_view text);           // empty text is null
-Value ratio(double numerator, double denominator);   // null when the denominator is 0
+Value text_or_null(std::string_view text);            // empty text is null
+Value ratio(double numerator, double denominator);    // null when the denominator is 0
 std::optional<double> to_number(const Value& value);  // of an integer or a double
-std::string to_text(const Value& value);             // as in CSV: unrounded, null is empty
+std::string to_text(const Value& value);              // as in CSV: unrounded, null is empty
 
 struct Table {
   std::vector<std::string> columns;

@@ -35,7 +35,7 @@ std::optional<Number> parse_number(std::string_view text) {
 }
 
 void append_json_string(std::string& json, std::string_view text);  // with its quotes
-std::string read_file(const std::string& path);                    // throws Error
+std::string read_file(const std::string& path);                     // throws Error
 
 // For sentences: 12,345 and 3.14; 45 s, 12 min and 3.5 h; 1.2 GiB; "1 job" and "2 jobs".
 std::string readable_number(double value);

@@ -48,7 +48,7 @@ struct Window {
 constexpr Window kAllTime{0, kForever};
 
 struct ParsedTime {
-  Micros wall_clock;                   // the date and time as written, read as if in UTC
+  Micros wall_clock;                 // the date and time as written, read as if in UTC
   std::optional<Second> utc_offset;  // set when the text names one
 
   // Text without an offset is taken as UTC.

@@ -10,8 +10,8 @@ namespace slotwise {
 // An IANA time zone. A wall-clock time is a local date and time counted as if it were UTC.
 class Zone {
  public:
-  Zone() = default;                      // UTC
-  explicit Zone(std::string_view name);  // throws UsageError
+  Zone() = default;                                              // UTC
+  explicit Zone(std::string_view name);                          // throws UsageError
   static Zone pacific() { return Zone("America/Los_Angeles"); }  // of Google's invoices
 
   Second wall_clock(Second time) const;

@@ -67,16 +67,15 @@ Fields jobs_fields() {
 }
 
 Fields jobs_timeline_fields() {
-  return fields_of_both_job_views() +
-         Fields{
-             {"period_start", time, kRequired},
-             {"period_slot_ms", integer, kRequired},
-             {"period_estimated_runnable_units", integer},
-             job("job_creation_time", time, &Job::creation_time),
-             job("job_start_time", time, &Job::start_time),
-             job("job_end_time", time, &Job::end_time),
-             job("labels", labels, &Job::labels, kProjectScope),
-         };
+  return fields_of_both_job_views() + Fields{
+                                          {"period_start", time, kRequired},
+                                          {"period_slot_ms", integer, kRequired},
+                                          {"period_estimated_runnable_units", integer},
+                                          job("job_creation_time", time, &Job::creation_time),
+                                          job("job_start_time", time, &Job::start_time),
+                                          job("job_end_time", time, &Job::end_time),
+                                          job("labels", labels, &Job::labels, kProjectScope),
+                                      };
 }
 
 Fields admin_project() { return {{"project_id", text, kRequired}, {"project_number", text}}; }
@@ -103,13 +102,12 @@ Fields reservation_settings() {
 }
 
 Fields reservation() {
-  return reservation_settings() + Fields{
-                                      {"target_job_concurrency", integer},
-                                      {"primary_location", text},
-                                      {"secondary_location", text},
-                                      {"original_primary_location", text},
-                                      {"labels", labels, kNewer},
-                                  };
+  return reservation_settings() +
+         Fields{
+             {"target_job_concurrency", integer}, {"primary_location", text},
+             {"secondary_location", text},        {"original_primary_location", text},
+             {"labels", labels, kNewer},
+         };
 }
 
 Fields reservation_minute() {

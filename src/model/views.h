@@ -66,8 +66,8 @@ struct Field {
 struct View {
   ViewId id;
   std::string_view name;
-  std::string_view table;        // in the store
-  std::string_view time_field;   // empty for a view of current settings
+  std::string_view table;         // in the store
+  std::string_view time_field;    // empty for a view of current settings
   std::string_view object_field;  // names the job, reservation, commitment or assignment
   std::vector<Field> fields;
 

@@ -32,7 +32,7 @@ class Connection {
   // For large results. The rows are made as they are read, until this connection's next statement.
   Result stream(const std::string& sql);
   Table table(const std::string& sql) { return query(sql).table(); }
-  Value value(const std::string& sql);     // the first cell; null if there is no row
+  Value value(const std::string& sql);      // the first cell; null if there is no row
   int64_t integer(const std::string& sql);  // likewise; 0 for null
   bool is_one_select(const std::string& sql);
   void interrupt();  // from any thread

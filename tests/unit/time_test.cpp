@@ -55,7 +55,8 @@ TEST(WindowSet, AgreesWithASetOfSeconds) {
     EXPECT_EQ(set.seconds(), seconds.count());
     EXPECT_EQ(set.size(), (seconds & ~(seconds << 1)).count());
     const WindowSet gaps = set.gaps({0, 64});
-    for (Second second = 0; second < 64; ++second) EXPECT_NE(gaps.contains(second), seconds[second]);
+    for (Second second = 0; second < 64; ++second)
+      EXPECT_NE(gaps.contains(second), seconds[second]);
   }
 }
 
