@@ -4,7 +4,7 @@ list(TRANSFORM resource_names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE res
 
 file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS web/*)
 if(web_sources)
-  set(web_names web/index.html web/app.js web/app.css web/icon.svg)
+  set(web_names web/index.html web/app.js web/app.css web/icon.svg web/inter.woff2)
   list(TRANSFORM web_names PREPEND ${PROJECT_BINARY_DIR}/ OUTPUT_VARIABLE web_files)
   add_custom_command(
     OUTPUT ${web_files}
