@@ -11,6 +11,30 @@ const std::vector<std::string_view>& config_key_patterns() {
       // Copying from BigQuery.
 
       // Prices and teams.
+      "prices.discount",
+      "prices.currency",
+      "prices.exchange_rate",
+      "prices.free_tier",
+      "prices.regions.*.on_demand",
+      "prices.regions.*.standard.payg",
+      "prices.regions.*.enterprise.payg",
+      "prices.regions.*.enterprise.one_year",
+      "prices.regions.*.enterprise.three_year",
+      "prices.regions.*.enterprise_plus.payg",
+      "prices.regions.*.enterprise_plus.one_year",
+      "prices.regions.*.enterprise_plus.three_year",
+      "prices.regions.*.flat_rate.flex_per_hour",
+      "prices.regions.*.flat_rate.monthly_per_month",
+      "prices.regions.*.flat_rate.annual_per_month",
+      "prices.spend_commitments.location",
+      "prices.spend_commitments.term",
+      "prices.spend_commitments.hourly_fee",
+      "prices.spend_commitments.start",
+      "prices.spend_commitments.end",
+      "teams.name",
+      "teams.projects",
+      "teams.users",
+      "teams.labels",
 
       // The replay.
 
