@@ -39,6 +39,13 @@ const std::vector<std::string_view>& config_key_patterns() {
       // The replay.
 
       // Serving and alerts.
+      "serve.listen",
+      "serve.time_limit",
+      "serve.token",
+      "serve.trusted_proxies",
+      "serve.tls_certificate",
+      "serve.tls_key",
+      "serve.hosts",
   };
   return patterns;
 }

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace slotwise {
+
+std::string_view version();
+
+}  // namespace slotwise

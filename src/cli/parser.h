@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <variant>
+
+#include "app/command.h"
+
+namespace slotwise::cli {
+
+struct Invocation {
+  const app::Command* command;
+  Request request;
+};
+
+// A command to run, or the text that --help or --version asked for. Throws UsageError.
+std::variant<Invocation, std::string> parse(std::span<const app::Command> commands,
+                                            std::span<const char* const> words);
+
+// The command's own options, then the common ones that it does not redefine.
+app::OptionList all_options(const app::Command& command);
+
+}  // namespace slotwise::cli

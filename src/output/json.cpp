@@ -1,0 +1,83 @@
+#include <cmath>
+
+#include "base/text.h"
+#include "output/format.h"
+
+namespace slotwise::output {
+
+namespace {
+
+void append_key(std::string& json, std::string_view name) {
+  append_json_string(json, name);
+  json += ':';
+}
+
+// Each element leaves a comma behind it, and the closing bracket replaces the last.
+void close(std::string& json, char bracket) {
+  if (json.back() == ',') json.pop_back();
+  json += bracket;
+}
+
+void append(std::string& json, const Value& value) {
+  const auto* real = std::get_if<double>(&value);
+  if (is_null(value) || (real != nullptr && !std::isfinite(*real))) {
+    json += "null";
+  } else if (const auto* text = std::get_if<std::string>(&value)) {
+    append_json_string(json, *text);
+  } else if (std::holds_alternative<Time>(value)) {
+    append_json_string(json, to_text(value));
+  } else {
+    json += to_text(value);
+  }
+}
+
+void append(std::string& json, const Record& record) {
+  json += '{';
+  for (const auto& [name, value] : record) {
+    append_key(json, name);
+    append(json, value);
+    json += ',';
+  }
+  close(json, '}');
+}
+
+void append(std::string& json, const Table& table) {
+  std::vector<std::string> keys(table.columns.size());
+  for (size_t column = 0; column < keys.size(); ++column) {
+    append_key(keys[column], table.columns[column]);
+  }
+  json += '[';
+  for (const Row& row : table.rows) {
+    json += "\n{";
+    for (size_t column = 0; column < keys.size(); ++column) {
+      json += keys[column];
+      append(json, row.at(column));
+      json += ',';
+    }
+    close(json, '}');
+    json += ',';
+  }
+  close(json, ']');
+}
+
+}  // namespace
+
+std::string to_json(const Answer& answer) {
+  std::string json = "{\"rows\":";
+  append(json, answer.table);
+  for (const Section& section : answer.sections) {
+    json += ",\n";
+    append_key(json, section.name);
+    std::visit([&](const auto& content) { append(json, content); }, section.content);
+  }
+  json += ",\n\"notes\":[";
+  for (const std::string& note : answer.notes) {
+    append_json_string(json, note);
+    json += ',';
+  }
+  close(json, ']');
+  json += "}\n";
+  return json;
+}
+
+}  // namespace slotwise::output

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "server/service.h"
+
+namespace slotwise::server {
+
+// Each adds its routes and tasks to a server, from a file of its own.
+void add_api(Service& service);
+void add_pages(Service& service);
+
+inline void add_parts(Service& service) {
+  add_api(service);
+  add_pages(service);
+}
+
+}  // namespace slotwise::server
