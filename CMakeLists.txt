@@ -43,6 +43,12 @@ slotwise_module(app alerts bigquery cost demo diagnose ingest output planner rep
 slotwise_module(server app)
 slotwise_module(cli server)
 target_link_libraries(base PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(cli PRIVATE CLI11::CLI11)
+target_link_libraries(server PRIVATE httplib::httplib $<$<PLATFORM_ID:Linux>:anl>)
+set_source_files_properties(src/base/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS SLOTWISE_VERSION="${PROJECT_VERSION}")
+# These two compile a whole header-only library each, and no time is spent in them.
+set_source_files_properties(src/cli/parser.cpp src/server/http.cpp PROPERTIES COMPILE_OPTIONS -Og)
 
 add_executable(slotwise src/main.cpp)
 target_link_libraries(slotwise PRIVATE cli)

@@ -1,3 +1,1 @@
-#include "cli/cli.h"
-
-int main(int argc, char** argv) { return slotwise::cli::run({argv, argv + argc}); }
+int main() { return 0; }

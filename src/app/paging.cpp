@@ -17,7 +17,8 @@ bool is_less(const Value& left, const Value& right) {
 void sort_rows(Table& table, std::string_view order) {
   const bool descending = order.starts_with('-') || order.ends_with(":desc");
   if (order.starts_with('-')) order.remove_prefix(1);
-  if (order.ends_with(":desc") || order.ends_with(":asc")) order = order.substr(0, order.rfind(':'));
+  if (order.ends_with(":desc") || order.ends_with(":asc"))
+    order = order.substr(0, order.rfind(':'));
   const auto column = table.find_column(order);
   if (!column) {
     throw UsageError("--sort: there is no column '{}'; choose from {}", order,

@@ -149,4 +149,14 @@ Answer run(const Command& command, store::Store* store, Request request,
   return answer;
 }
 
+Outcome outcome_of(const Command& command, const Options& options, const Answer& answer) {
+  return {output::render(answer, chosen_format(command, options, output::Format::table)),
+          answer.exit_code};
+}
+
+Outcome outcome_of(const std::exception& failure) {
+  return {{.notes = "slotwise: " + output::printable_lines(failure.what()) + "\n"},
+          dynamic_cast<const UsageError*>(&failure) != nullptr ? 2 : 1};
+}
+
 }  // namespace slotwise::app

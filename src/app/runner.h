@@ -29,4 +29,13 @@ using StopCheck = std::function<void()>;
 Answer run(const Command& command, store::Store* store, Request request,
            const StopCheck& stop_check);
 
+// What a command leaves on stdout and stderr.
+struct Outcome {
+  output::Rendered printed;
+  int exit_code = 0;
+};
+
+Outcome outcome_of(const Command& command, const Options& options, const Answer& answer);
+Outcome outcome_of(const std::exception& failure);
+
 }  // namespace slotwise::app

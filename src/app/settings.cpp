@@ -13,14 +13,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<std::string> variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != 0 ? std::optional<std::string>(value) : std::nullopt;
-}
-
 std::optional<fs::path> xdg_directory(const char* name, std::string_view under_home) {
-  if (const auto directory = variable(name)) return fs::path(*directory) / "slotwise";
-  if (const auto home = variable("HOME")) return fs::path(*home) / under_home / "slotwise";
+  if (const auto directory = environment_variable(name)) return fs::path(*directory) / "slotwise";
+  if (const auto home = environment_variable("HOME"))
+    return fs::path(*home) / under_home / "slotwise";
   return std::nullopt;
 }
 
@@ -30,7 +26,9 @@ std::string absolute_path(const std::string& path) {
 }
 
 std::optional<std::string> given(const Options& options, const char* name, const char* fallback) {
-  return options.text(name).or_else([&] { return variable(fallback); }).transform(absolute_path);
+  return options.text(name)
+      .or_else([&] { return environment_variable(fallback); })
+      .transform(absolute_path);
 }
 
 void read_config(const Command& command, Request& request) {
@@ -71,6 +69,11 @@ void make_paths_absolute(const Command& command, Request& request) {
 }
 
 }  // namespace
+
+std::optional<std::string> environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != 0 ? std::optional<std::string>(value) : std::nullopt;
+}
 
 void apply_settings(const Command& command, Request& request) {
   const auto now = request.options.text("now");

@@ -27,7 +27,8 @@ void declare(CLI::App& parser, const app::Command& command) {
   parser.footer(fmt::format("Example:\n  slotwise {}", command.example));
   declare_options(parser, all_options(command));
   if (command.arguments.most == 0) return;
-  parser.add_option(to_upper(command.arguments.name), std::string(command.arguments.help))
+  parser.add_option(to_upper(command.arguments.name))
+      ->description(std::string(command.arguments.help))
       ->option_text(" ")
       ->expected(1, -1)
       ->allow_extra_args();
@@ -53,7 +54,8 @@ const CLI::App& innermost(const CLI::App& parser) {
 [[noreturn]] void refuse(const CLI::App& root, const CLI::ParseError& error) {
   const CLI::App& parser = innermost(root);
   const bool is_nested = parser.get_parent() != nullptr && parser.get_parent() != &root;
-  const std::string path = &parser == &root ? "" : (is_nested ? " report " : " ") + parser.get_name();
+  const std::string path =
+      &parser == &root ? "" : (is_nested ? " report " : " ") + parser.get_name();
   const auto unknown = root.remaining(true);
   std::vector<std::string> choices;
   for (const CLI::App* choice : parser.get_subcommands({})) choices.push_back(choice->get_name());

@@ -16,7 +16,7 @@ constexpr size_t kMostConnections = 512;
 constexpr size_t kLargestBodyBytes = 8192;
 
 HttpRequest translate(const httplib::Request& from) {
-  HttpRequest request{from.method == "HEAD" ? "GET" : from.method, from.path};
+  HttpRequest request{from.method == "HEAD" ? "GET" : from.method, from.path, from.target};
   for (const auto& [name, value] : from.params) request.parameters.add(name, value);
   for (const auto& [name, value] : from.headers) request.headers.add(to_lower(name), value);
   request.peer_address = from.remote_addr;
@@ -92,7 +92,12 @@ HttpServer::HttpServer(const std::string& host, int port, const TlsFiles& tls)
   }
 }
 
-HttpServer::~HttpServer() { state_->server->stop(); }
+HttpServer::~HttpServer() { stop(); }
+
+void HttpServer::stop() {
+  state_->server->stop();
+  state_->thread = {};
+}
 
 int HttpServer::port() const { return state_->port; }
 

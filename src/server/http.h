@@ -12,6 +12,7 @@ namespace slotwise::server {
 struct HttpRequest {
   std::string method;  // GET or POST; HEAD arrives as GET
   std::string path;
+  std::string target;  // the path and the query, as they were sent
   Options parameters;  // of the URL and of a posted form
   Options headers;     // named in lower case
   std::string peer_address;
@@ -32,7 +33,7 @@ struct TlsFiles {
   std::string key;
 };
 
-// Listens from construction, and answers from start() until it is destroyed.
+// Listens from construction, and answers from start() to stop().
 class HttpServer {
  public:
   using Handler = std::function<HttpResponse(const HttpRequest&)>;
@@ -42,6 +43,7 @@ class HttpServer {
 
   int port() const;
   void start(Handler handler);
+  void stop();  // waits for the requests in hand
 
  private:
   struct State;

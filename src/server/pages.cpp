@@ -15,8 +15,10 @@ constexpr std::string_view kWebFolder = "web";
 
 std::string content_type(std::string_view name) {
   static const std::map<std::string_view, std::string> types = {
-      {".html", "text/html; charset=utf-8"}, {".js", "text/javascript; charset=utf-8"},
-      {".css", "text/css; charset=utf-8"},   {".svg", "image/svg+xml"},
+      {".html", "text/html; charset=utf-8"},
+      {".js", "text/javascript; charset=utf-8"},
+      {".css", "text/css; charset=utf-8"},
+      {".svg", "image/svg+xml"},
       {".woff2", "font/woff2"},
   };
   return types.at(name.substr(name.rfind('.')));

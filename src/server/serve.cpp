@@ -1,8 +1,14 @@
 #include "server/serve.h"
 
+#include <unistd.h>
+
 #include <cstdio>
+#include <filesystem>
 
 #include "base/text.h"
+#include "server/access.h"
+#include "server/handover_client.h"
+#include "server/handover_server.h"
 #include "server/parts.h"
 #include "server/signals.h"
 
@@ -20,8 +26,9 @@ HttpResponse route(const Service& service, HttpRequest request) {
   return (*service.find_route(request))(request);
 }
 
-HttpResponse handle(const Service& service, const HttpRequest& request) {
+HttpResponse handle(const Service& service, const Access& access, const HttpRequest& request) {
   try {
+    if (auto response = access.intercept(request)) return std::move(*response);
     return route(service, request);
   } catch (const UsageError& error) {
     return error_response(400, error.what());
@@ -35,22 +42,60 @@ HttpResponse handle(const Service& service, const HttpRequest& request) {
   }
 }
 
-Answer serve(const Request& request) {
-  const std::string listen = request.options.text("listen").value_or("127.0.0.1:8080");
-  const std::string host = listen.substr(0, listen.rfind(':'));
-  const auto port = parse_number<uint16_t>(listen.substr(listen.rfind(':') + 1));
-  if (!port) throw UsageError("--listen: '{}' is not HOST:PORT", listen);
-  const auto store = store::Store::try_open(*request.options.text("store"), store::Access::write);
-  if (!store) throw Error("the store is in use");
-  auto http = std::make_unique<HttpServer>(host, *port, TlsFiles{});
-  Service service(*store, request, fmt::format("http://{}:{}", host, http->port()));
+// Where and to whom to serve. It is settled before the store is opened, so mistakes show at once.
+struct Door {
+  HostAndPort address;
+  TlsFiles tls;
+  Access access;
+};
+
+Door read_door(const Request& request) {
+  const Config& config = request.config;
+  const std::string listen = request.options.text("listen").value_or(
+      config.text("serve.listen").value_or("127.0.0.1:8080"));
+  const auto address = HostAndPort::parse(listen);
+  if (address.host.empty() || !address.port) {
+    throw UsageError("--listen: '{}' is not HOST:PORT, such as 127.0.0.1:8080", listen);
+  }
+  const auto file = [&](std::string_view key) -> std::string {
+    const auto path = config.text(key);
+    return path ? std::filesystem::path(config.source()).parent_path() / *path : "";
+  };
+  const TlsFiles tls{file("serve.tls_certificate"), file("serve.tls_key")};
+  if (tls.certificate.empty() != tls.key.empty()) {
+    throw Error("{}: 'serve.tls_certificate' and 'serve.tls_key' go together", config.source());
+  }
+  return {address, tls, Access(config, address.host, !tls.key.empty())};
+}
+
+std::string url(const Door& door, int port) {
+  const std::string& host = door.address.host;
+  return fmt::format("{}://{}:{}", door.tls.key.empty() ? "http" : "https",
+                     host.contains(':') ? "[" + host + "]" : host, port);
+}
+
+void serve_until_stopped(const Door& door, store::Store& store, const Request& request) {
+  HttpServer http(door.address.host, *door.address.port, door.tls);
+  Service service(store, request, url(door, http.port()));
   add_parts(service);
-  http->start([&](const HttpRequest& asked) { return handle(service, asked); });
+  const std::jthread commands = accept_commands(service);
   const auto tasks = service.start_tasks();
-  fmt::print("{}\n", service.url());
+  http.start([&](const HttpRequest& asked) { return handle(service, door.access, asked); });
+  // A terminal may still show a line of progress.
+  const bool share_terminal = isatty(STDOUT_FILENO) == 1 && isatty(STDERR_FILENO) == 1;
+  std::puts(((share_terminal ? "\r\x1b[K" : "") + service.url()).c_str());
   std::fflush(stdout);
   while (!stop_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  http.reset();
+  http.stop();
+}
+
+Answer serve(const Request& request) {
+  const Door door = read_door(request);
+  const auto owner = reach_store(request, store::Access::write);
+  if (std::holds_alternative<Channel>(owner)) {
+    throw Error("another server already holds the store {}", *request.options.text("store"));
+  }
+  serve_until_stopped(door, *std::get<0>(owner), request);
   return {};
 }
 

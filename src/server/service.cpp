@@ -27,8 +27,9 @@ Service::Service(store::Store& store, const Request& started_with, std::string u
 }
 
 Request Service::request(Options options) const {
-  return {std::move(options), {}, config_, now(),
-          [](std::string_view, std::optional<double>) { throw_if_stop_requested(); }};
+  return {std::move(options), {}, config_, now(), [](std::string_view, std::optional<double>) {
+            throw_if_stop_requested();
+          }};
 }
 
 void Service::get(const std::string& path, HttpServer::Handler handler) {

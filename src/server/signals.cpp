@@ -24,8 +24,6 @@ void catch_stop_signals() {
 
 bool stop_requested() { return requested; }
 
-void request_stop() { requested = true; }
-
 void throw_if_stop_requested() {
   if (requested) throw Error("interrupted");
 }

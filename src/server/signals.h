@@ -5,7 +5,6 @@ namespace slotwise::server {
 // From now on SIGINT, SIGTERM and SIGHUP ask the process to stop. A second one ends it at once.
 void catch_stop_signals();
 bool stop_requested();
-void request_stop();
 void throw_if_stop_requested();
 
 }  // namespace slotwise::server
