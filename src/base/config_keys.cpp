@@ -37,6 +37,8 @@ const std::vector<std::string_view>& config_key_patterns() {
       "teams.labels",
 
       // The replay.
+      "replay.fluid_reservations",
+      "replay.reservation_fairness",
 
       // Serving and alerts.
       "serve.listen",

@@ -5,6 +5,7 @@
 namespace slotwise::sim {
 
 Limits Limits::of(const Reservation& reservation) {
+  if (!reservation.exists) return {.autoscale = kNoCap, .fluid = true};
   const ReservationSettings& settings = reservation.settings;
   const bool capped = settings.max_slots > 0 && !settings.scaling_mode.empty();
   return {.baseline = settings.slot_capacity,

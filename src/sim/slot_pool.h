@@ -15,6 +15,7 @@ namespace slotwise::sim {
 struct Reservation {
   ReservationSettings settings;
   bool fluid = false;
+  bool exists = true;  // if not, it has no part in the pool and its work never waits
 
   bool operator==(const Reservation&) const = default;
 };
