@@ -25,7 +25,9 @@ CREATE TABLE job_facts (
   labels_inherited BOOLEAN,  -- the labels are those of its script
   is_script BOOLEAN,         -- a script parent: it adds nothing to use, bytes or cost
   counted BOOLEAN,           -- counts as a job: not a script, or one that failed by itself
-  seen_until TIMESTAMP       -- an unfinished job runs or waits until then
+  seen_until TIMESTAMP,      -- an unfinished job runs or waits until then
+  use_from BIGINT,           -- the periods of its rows in job_use lie from here
+  use_to BIGINT              -- up to here
 );
 
 -- One row for each job, reservation and quarter of an hour. The job's own columns are repeated, so

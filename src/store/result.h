@@ -66,6 +66,7 @@ class Column {
 
   template <typename From, typename To>
   void widen(size_t rows, std::vector<To>& widened);
+  void narrow_huge_integers(size_t rows);
 
   ColumnType type_ = ColumnType::other;
   const void* data_ = nullptr;
@@ -103,6 +104,7 @@ class Result {
   }
   Value value(size_t index) const { return columns_[index].value(row_); }
 
+  Row row() const;
   Table table();  // the remaining rows
 
  private:
@@ -113,6 +115,7 @@ class Result {
   std::vector<Column> columns_;
   size_t chunk_rows_ = 0;
   size_t row_ = 0;
+  bool finished_ = false;
 };
 
 }  // namespace slotwise::store

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "model/views.h"
+
+namespace slotwise::store {
+
+// SQL for everything known of one kind of object, given as its change view: the changes, the
+// snapshots' rows (action SNAPSHOT) and its absence from later snapshots (action ABSENT). The
+// columns are those of both views, `location`, and `position`, which orders each object's events.
+std::string capacity_events_sql(ViewId changes);
+
+// SQL for the latest event of each object that still exists.
+std::string current_objects_sql(ViewId changes);
+
+}  // namespace slotwise::store

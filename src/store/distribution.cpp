@@ -1,0 +1,104 @@
+#include "store/distribution.h"
+
+#include <ankerl/unordered_dense.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "model/varint.h"
+
+namespace slotwise::store {
+namespace {
+
+constexpr size_t kMostExactLevels = 1024;
+
+// Bands are 256 slot-ms wide up to 131 slots, and from there 256 to each doubling.
+size_t band_of(int64_t slot_ms) {
+  const auto level = static_cast<uint64_t>(slot_ms);
+  const int shift = std::max(8, std::bit_width(level) - 9);
+  return (static_cast<size_t>(shift - 8) << 8) + (level >> shift);
+}
+
+}  // namespace
+
+void Distribution::add(int64_t slot_ms, int64_t seconds) {
+  if (slot_ms <= 0) return;
+  levels_.push_back({slot_ms, seconds});
+  busy_seconds_ += seconds;
+  peak_slot_ms_ = std::max(peak_slot_ms_, slot_ms);
+}
+
+void Distribution::add_packed(std::string_view packed) {
+  int64_t slot_ms = 0;
+  for (VarintReader reader(packed); !reader.done();) {
+    slot_ms += reader.number();
+    add(slot_ms, reader.number());
+  }
+}
+
+std::vector<Distribution::Level> Distribution::distinct_levels() const {
+  ankerl::unordered_dense::map<int64_t, int64_t> seconds_at;
+  for (const Level& level : levels_) {
+    seconds_at[level.slot_ms] += level.seconds;
+    if (seconds_at.size() > kMostExactLevels) return {};
+  }
+  std::vector<Level> distinct;
+  for (const auto& [slot_ms, seconds] : seconds_at) distinct.push_back({slot_ms, seconds});
+  std::ranges::sort(distinct, {}, &Level::slot_ms);
+  return distinct;
+}
+
+// Each band's seconds, at its highest level.
+std::vector<Distribution::Level> Distribution::bands() const {
+  std::vector<Level> all(band_of(peak_slot_ms_) + 1);
+  for (const Level& level : levels_) {
+    Level& band = all[band_of(level.slot_ms)];
+    band = {std::max(band.slot_ms, level.slot_ms), band.seconds + level.seconds};
+  }
+  return all;
+}
+
+std::string Distribution::pack() const {
+  std::vector<Level> ordered = distinct_levels();
+  if (ordered.empty()) ordered = bands();
+  std::string packed;
+  int64_t previous_slot_ms = 0;
+  for (const Level& level : ordered) {
+    if (level.seconds == 0) continue;
+    put_varint(packed, level.slot_ms - previous_slot_ms);
+    put_varint(packed, level.seconds);
+    previous_slot_ms = level.slot_ms;
+  }
+  return packed;
+}
+
+std::vector<int64_t> Distribution::percentiles(const std::vector<int>& percents,
+                                               int64_t total_seconds) const {
+  // The first level at which `rank` seconds have been counted; `rank` becomes the rank within it.
+  const auto find = [](const std::vector<Level>& ordered, int64_t& rank) {
+    size_t index = 0;
+    for (; index + 1 < ordered.size() && rank > ordered[index].seconds; ++index) {
+      rank -= ordered[index].seconds;
+    }
+    return index;
+  };
+
+  const std::vector<Level> by_band = bands();
+  std::vector<int64_t> found;
+  for (const int percent : percents) {
+    int64_t rank = (percent * total_seconds + 99) / 100 - (total_seconds - busy_seconds_);
+    if (rank <= 0 || levels_.empty()) {
+      found.push_back(0);
+      continue;
+    }
+    const size_t band = find(by_band, rank);
+    std::vector<Level> within;
+    std::ranges::copy_if(levels_, std::back_inserter(within),
+                         [&](const Level& level) { return band_of(level.slot_ms) == band; });
+    std::ranges::sort(within, {}, &Level::slot_ms);
+    found.push_back(within[find(within, rank)].slot_ms);
+  }
+  return found;
+}
+
+}  // namespace slotwise::store

@@ -1,0 +1,182 @@
+#include "store/job_flush.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "store/appender.h"
+#include "store/job_rows.h"
+#include "store/sql.h"
+#include "store/stored_jobs.h"
+
+namespace slotwise::store {
+namespace {
+
+// A job may be stored with another creation time: a timeline without one gives its first second.
+Window creation_window(JobBatch& batch) {
+  Window created{kForever, 0};
+  for (BatchJob& entry : batch.jobs()) {
+    if (!entry.job.creation_time) entry.job.creation_time = to_micros(entry.first_second);
+    const Second second = to_second(*entry.job.creation_time);
+    widen(created, {second - kJobLookback, second + kJobLookback});
+  }
+  return created;
+}
+
+// Loads the batch's jobs, their parents, their children and their siblings.
+JobExtent load_families(Connection& connection, JobBatch& batch, Window created) {
+  const std::string in_window = times_in("creation_time", created);
+  if (connection.integer("SELECT 1 FROM job_facts WHERE " + in_window + " LIMIT 1") == 0) return {};
+  std::vector<int64_t> keys;
+  for (const BatchJob& entry : batch.jobs()) {
+    keys.push_back(entry.key);
+    if (const auto parent_key = entry.parent_key()) keys.push_back(*parent_key);
+  }
+  // The keys alone are scanned first, so that the wide rows are read only where some match.
+  const std::string related =
+      fmt::format("(job_key {0} OR parent_key {0})", among_keys(connection, keys));
+  Result span = connection.query(
+      fmt::format("SELECT min(creation_time), max(creation_time) FROM job_facts WHERE {} AND {}",
+                  in_window, related));
+  if (!span.next() || span.is_null(0)) return {};
+  const Window found{to_second(span.integer(0)), to_second(span.integer(1)) + 1};
+  return load_stored_jobs(connection, batch, times_in("creation_time", found) + " AND " + related);
+}
+
+void link_families(JobBatch& batch) {
+  for (BatchJob& child : batch.jobs()) {
+    const auto parent_key = child.parent_key();
+    BatchJob* parent = parent_key ? batch.find(*parent_key) : nullptr;
+    if (parent == nullptr) continue;
+    parent->has_children = true;
+    parent->has_failed_child |= !child.job.error_reason.empty();
+    const std::string_view labels = parent->job.labels;
+    child.script_labels = labels.empty() ? parent->script_labels : labels;
+  }
+}
+
+FactsRow derive_facts(const BatchJob& entry, const UseRows& use) {
+  FactsRow facts{entry.key, entry.parent_key(), entry.job};
+  Job& job = facts.job;
+  DerivedFacts& derived = facts.derived;
+  if (!job.listed) job.total_slot_ms = use.slot_ms();
+  derived.labels_inherited = job.labels.empty() && !entry.script_labels.empty();
+  if (derived.labels_inherited) job.labels = entry.script_labels;
+  derived.is_script = job.statement_type.empty() ? entry.has_children : job.statement_type == "SCRIPT";
+  derived.counted = !derived.is_script || (!job.error_reason.empty() && !entry.has_failed_child);
+  if (job.state == "PENDING" || job.state == "RUNNING") {
+    derived.seen_until = std::max(to_micros(entry.seen_until), *job.creation_time);
+  }
+  derived.use = use.window();
+  return facts;
+}
+
+// A job that the store has keeps each of its two kinds of rows unless they differ.
+struct Rewrite {
+  BatchJob* entry;
+  Micros created;
+  bool facts = true;
+  bool use = true;
+};
+
+class Flush {
+ public:
+  explicit Flush(const FlushContext& context) : context_(context) {}
+
+  std::vector<Rewrite> find_changes(JobBatch& batch) {
+    std::vector<Rewrite> rewrites;
+    RowCounts& counts = context_.summary[ViewId::jobs];
+    for (BatchJob& entry : batch.jobs()) {
+      Rewrite rewrite{&entry, *entry.job.creation_time};
+      if (entry.stored) compare_with_stored(rewrite);
+      if (rewrite.facts || rewrite.use) rewrites.push_back(rewrite);
+      if (entry.listings == 0) continue;
+      ++(!entry.stored || !entry.stored->listed ? counts.added
+         : rewrite.facts                        ? counts.updated
+                                                : counts.known);
+      counts.known += entry.listings - 1;
+    }
+    std::ranges::stable_sort(rewrites, {}, &Rewrite::created);
+    return rewrites;
+  }
+
+  void delete_outdated(const std::vector<Rewrite>& rewrites, const JobExtent& extent) {
+    std::vector<int64_t> facts_keys;
+    std::vector<int64_t> use_keys;
+    for (const Rewrite& rewrite : rewrites) {
+      const BatchJob& entry = *rewrite.entry;
+      if (!entry.stored) continue;
+      if (rewrite.facts) facts_keys.push_back(entry.key);
+      if (rewrite.use) {
+        use_keys.push_back(entry.key);
+        touch(entry.stored->use_window);
+      }
+    }
+    Connection& connection = context_.connection;
+    delete_jobs(connection, "job_facts", facts_keys, times_in("creation_time", extent.created));
+    delete_jobs(connection, "job_use", use_keys, seconds_in("period", extent.use));
+  }
+
+  void append(const std::vector<Rewrite>& rewrites) {
+    Appender facts_table(context_.connection, "job_facts");
+    Appender use_table(context_.connection, "job_use");
+    RowCounts counted_before;
+    for (size_t index = 0; index < rewrites.size(); ++index) {
+      if (index % 4096 == 0) {
+        context_.progress("Storing jobs",
+                          static_cast<double>(index) / static_cast<double>(rewrites.size()));
+      }
+      const Rewrite& rewrite = rewrites[index];
+      const BatchJob& entry = *rewrite.entry;
+      use_.build(entry, context_.now, entry.stored ? counted_before : timeline_counts_);
+      const FactsRow facts = derive_facts(entry, use_);
+      if (rewrite.facts) write_facts_row(facts_table, facts);
+      if (rewrite.use) {
+        write_use_rows(use_table, facts, use_);
+        touch(use_.window());
+      }
+    }
+    facts_table.finish();
+    use_table.finish();
+  }
+
+ private:
+  void compare_with_stored(Rewrite& rewrite) {
+    const BatchJob& entry = *rewrite.entry;
+    use_.build(entry, context_.now, timeline_counts_);
+    const FactsRow facts = derive_facts(entry, use_);
+    RowHash facts_hash;
+    write_facts_row(facts_hash, facts);
+    rewrite.facts = facts_hash.value() != entry.stored->facts;
+    RowHash use_hash;
+    write_use_rows(use_hash, facts, use_);
+    rewrite.use = use_hash.value() != entry.stored->use;
+  }
+
+  void touch(Window window) {
+    if (window.empty()) return;
+    const Window hours = window.outer(kHour);
+    if (std::exchange(last_touched_, hours) != hours) context_.touched.add(hours);
+  }
+
+  const FlushContext& context_;
+  RowCounts& timeline_counts_ = context_.summary[ViewId::jobs_timeline];
+  UseRows use_;
+  Window last_touched_;
+};
+
+}  // namespace
+
+Window flush_jobs(JobBatch& batch, const FlushContext& context) {
+  if (batch.jobs().empty()) return {};
+  const Window created = creation_window(batch);
+  const JobExtent extent = load_families(context.connection, batch, created);
+  link_families(batch);
+  Flush flush(context);
+  const std::vector<Rewrite> rewrites = flush.find_changes(batch);
+  flush.delete_outdated(rewrites, extent);
+  flush.append(rewrites);
+  return created;
+}
+
+}  // namespace slotwise::store

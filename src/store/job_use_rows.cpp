@@ -1,0 +1,100 @@
+#include "store/job_use_rows.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "model/use_estimate.h"
+
+namespace slotwise::store {
+namespace {
+
+// For an export without the `state` column.
+JobState infer_state(const Job& job, const JobSecond& used) {
+  const Micros second_end = to_micros(used.second + 1);
+  if (job.end_time && *job.end_time < second_end) return JobState::done;
+  const bool started = used.slot_ms > 0 || (job.start_time && *job.start_time < second_end);
+  return started ? JobState::running : JobState::pending;
+}
+
+}  // namespace
+
+// Of two sightings of a second, the one with more use wins, so that order does not matter.
+void UseRows::merge_repeats(RowCounts& counts) {
+  const auto rank = [](const Sighting& sighting) {
+    return std::tuple(sighting.used.second, -sighting.used.slot_ms,
+                      -static_cast<int>(sighting.used.state), sighting.run->reservation_id.empty(),
+                      !sighting.used.runnable_units, !sighting.run->stored);
+  };
+  const auto second_of = [](const Sighting& sighting) { return sighting.used.second; };
+  if (std::ranges::adjacent_find(sightings_, std::greater_equal(), second_of) != sightings_.end()) {
+    std::ranges::sort(sightings_, {}, rank);
+  }
+
+  auto kept = sightings_.begin();
+  for (auto first = sightings_.begin(); first != sightings_.end(); ++kept) {
+    *kept = *first;
+    bool was_stored = false;
+    for (; first != sightings_.end() && first->used.second == kept->used.second; ++first) {
+      was_stored |= first->run->stored;
+      counts.known += first->run->stored ? 0 : 1;
+    }
+    if (kept->run->stored) continue;
+    --counts.known;
+    ++(was_stored ? counts.updated : counts.added);
+  }
+  sightings_.erase(kept, sightings_.end());
+}
+
+void UseRows::add(std::string_view reservation_id, const JobSecond& used) {
+  const auto holds = [&](const UseRow& row) {
+    return used.second < row.period + kQuarterHour && row.reservation_id == reservation_id;
+  };
+  auto row = rows_.rbegin();
+  while (row != rows_.rend() && used.second < row->period + kQuarterHour && !holds(*row)) ++row;
+  if (row == rows_.rend() || !holds(*row)) {
+    const Second period = floor_to(used.second, kQuarterHour);
+    rows_.emplace_back(period, reservation_id, 0, JobSecondsPacker(period));
+    row = rows_.rbegin();
+  }
+  row->slot_ms += used.slot_ms;
+  row->seconds.add(used);
+}
+
+void UseRows::build(const BatchJob& entry, Micros now, RowCounts& timeline_counts) {
+  const Job& job = entry.job;
+  rows_.clear();
+  estimated_ = entry.runs.empty();
+  if (estimated_) {
+    for (const JobSecond& used : estimate_seconds(job, std::min(now, to_micros(entry.seen_until)))) {
+      add(job.reservation_id, used);
+    }
+    return;
+  }
+
+  sightings_.clear();
+  bool names_reservation = false;
+  for (const SecondRun& run : entry.runs) {
+    names_reservation |= !run.reservation_id.empty();
+    for_each_job_second(run.packer.bytes(), 0,
+                        [&](const JobSecond& used) { sightings_.push_back({used, &run}); });
+  }
+  merge_repeats(timeline_counts);
+  for (auto& [used, run] : sightings_) {
+    if (used.state == JobState::unknown) used.state = infer_state(job, used);
+    // A queued second may not name its reservation yet, and an export may lack the column.
+    const bool unnamed = run->reservation_id.empty() && (!names_reservation || used.slot_ms == 0);
+    add(unnamed ? job.reservation_id : run->reservation_id, used);
+  }
+}
+
+int64_t UseRows::slot_ms() const {
+  int64_t total = 0;
+  for (const UseRow& row : rows_) total += row.slot_ms;
+  return total;
+}
+
+Window UseRows::window() const {
+  return rows_.empty() ? Window{} : Window{rows_.front().period, rows_.back().period + kQuarterHour};
+}
+
+}  // namespace slotwise::store

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "store/job_batch.h"
+
+namespace slotwise::store {
+
+// What differs between the rows of one job in job_use.
+struct UseRow {
+  Second period = 0;
+  std::string_view reservation_id;
+  int64_t slot_ms = 0;
+  JobSecondsPacker seconds;
+};
+
+// Turns one job after another into its rows of job_use, reusing its memory.
+class UseRows {
+ public:
+  // Merges the job's old and new seconds, or estimates them if it has none. `now` bounds the
+  // estimate for an unfinished job.
+  void build(const BatchJob& entry, Micros now, RowCounts& timeline_counts);
+
+  const std::vector<UseRow>& rows() const { return rows_; }  // in time order
+  bool estimated() const { return estimated_; }
+  int64_t slot_ms() const;
+  Window window() const;
+
+ private:
+  struct Sighting {
+    JobSecond used;
+    const SecondRun* run;
+  };
+
+  void merge_repeats(RowCounts& counts);
+  void add(std::string_view reservation_id, const JobSecond& used);
+
+  std::vector<Sighting> sightings_;
+  std::vector<UseRow> rows_;
+  bool estimated_ = false;
+};
+
+}  // namespace slotwise::store

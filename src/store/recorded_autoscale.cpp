@@ -1,0 +1,98 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/capacity_seconds.h"
+#include "store/capacity_history.h"
+#include "store/sql.h"
+
+namespace slotwise::store {
+namespace {
+
+constexpr std::string_view kReservationId = "concat(project_id, ':', location, '.', reservation_name)";
+
+void extend(std::vector<AutoscaleSpan>& spans, Window window, double slots) {
+  if (window.empty() || slots <= 0) return;
+  if (!spans.empty() && spans.back().window.to == window.from && spans.back().slots == slots) {
+    spans.back().window.to = window.to;
+  } else {
+    spans.push_back({window, slots});
+  }
+}
+
+std::vector<AutoscaleSpan>& spans_of(AutoscaleByReservation& all, std::string_view id) {
+  const auto found = all.find(id);
+  return found != all.end() ? found->second : all[std::string(id)];
+}
+
+// What was charged decides the minute's total, and its seconds decide the shape.
+void add_minutes(Reader& reader, Window window, std::string_view where, AutoscaleByReservation& all) {
+  if (window.empty()) return;
+  Result rows = reader.query(sql_file("store/autoscale_minutes",
+                                      {{"id", std::string(kReservationId)},
+                                       {"window", times_in("period_start", window.outer(kMinute))},
+                                       {"where", std::string(where)}}));
+  while (rows.next()) {
+    std::vector<AutoscaleSpan>& spans = spans_of(all, rows.text(0));
+    const Second minute = floor_to(to_second(rows.integer(1)), kMinute);
+    const std::optional<int64_t> charged = rows.optional_integer(2);
+    const std::vector<CapacitySecond> details = unpack_capacity_seconds(rows.text(4));
+    int64_t detailed = 0;
+    for (const CapacitySecond& second : details) detailed += second.autoscale_current_slots.value_or(0);
+
+    if (detailed == 0) {
+      const double level = details.empty() ? rows.real(3) : 0;
+      extend(spans, window.clip({minute, minute + kMinute}), charged ? rows.real(2) / kMinute : level);
+      continue;
+    }
+    const double scale = charged ? rows.real(2) / static_cast<double>(detailed) : 1;
+    for (const CapacitySecond& second : details) {
+      const Second time = minute + second.second_of_minute;
+      extend(spans, window.clip({time, time + 1}),
+             static_cast<double>(second.autoscale_current_slots.value_or(0)) * scale);
+    }
+  }
+}
+
+void add_quarters(Reader& reader, Window quarters, AutoscaleByReservation& all) {
+  Result rows = reader.query(fmt::format(
+      "SELECT {}, quarter, charged FROM (SELECT project_id, location, reservation_name, "
+      "epoch_us(period_start) // 900000000 * 900 AS quarter, "
+      "sum(period_autoscale_slot_seconds) AS charged FROM reservation_minutes "
+      "WHERE {} AND period_autoscale_slot_seconds > 0 GROUP BY ALL)",
+      kReservationId, times_in("period_start", quarters)));
+  while (rows.next()) {
+    spans_of(all, rows.text(0))
+        .push_back({{rows.integer(1), rows.integer(1) + kQuarterHour}, rows.real(2) / kQuarterHour});
+  }
+}
+
+}  // namespace
+
+AutoscaleByReservation recorded_autoscale(Reader& reader, Window window, Resolution resolution) {
+  AutoscaleByReservation all;
+  bool has_timeline = false;
+  for (const ReservationHistory& reservation : capacity_history(reader).reservations) {
+    has_timeline |= reservation.in_timeline.seconds_in(window) > 0;
+    for (const AutoscaleSpan& span : reservation.logged_autoscale) {
+      if (!window.clip(span.window).empty()) {
+        extend(all[reservation.id], window.clip(span.window), span.slots);
+      }
+    }
+  }
+  if (!has_timeline) return all;
+
+  const Window quarters = window.inner(kQuarterHour);
+  if (resolution == Resolution::second || quarters.empty()) {
+    add_minutes(reader, window, "true", all);
+  } else {
+    add_minutes(reader, {window.from, quarters.from}, "true", all);
+    add_quarters(reader, quarters, all);
+    add_minutes(reader, quarters, "period_autoscale_slot_seconds IS NULL", all);
+    add_minutes(reader, {quarters.to, window.to}, "true", all);
+  }
+  for (auto& [id, spans] : all) std::ranges::sort(spans, {}, &AutoscaleSpan::window);
+  return all;
+}
+
+}  // namespace slotwise::store

@@ -1,0 +1,105 @@
+#include "store/schema.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "store/sql.h"
+#include "store/use_rollups.h"
+
+namespace slotwise::store {
+namespace {
+
+constexpr std::string_view kFormatVersion = "format_version";
+
+std::string_view sql_type(FieldType type) {
+  switch (type) {
+    case FieldType::integer:
+      return "BIGINT";
+    case FieldType::boolean:
+      return "BOOLEAN";
+    case FieldType::time:
+      return "TIMESTAMP";
+    case FieldType::capacity_seconds:
+      return "BLOB";
+    default:
+      return "VARCHAR";
+  }
+}
+
+std::string column_definitions(const View& view) {
+  std::vector<std::string> definitions;
+  definitions.reserve(view.fields.size());
+  for (const Field& field : view.fields) {
+    definitions.push_back(fmt::format("{} {}", field.column(), sql_type(field.type)));
+  }
+  return join(definitions, ", ");
+}
+
+int64_t format_version(Connection& connection) {
+  const auto version = parse_number<int64_t>(read_property(connection, kFormatVersion));
+  if (!version || *version < 1) throw Error("the store has no format version; restore a backup");
+  return *version;
+}
+
+}  // namespace
+
+std::span<const Migration> migrations() { return {}; }
+
+void create_schema(Connection& connection) {
+  std::string sql =
+      "BEGIN;" + sql_file("schema/tables", {{"job_columns", column_definitions(view(ViewId::jobs))}});
+  for (const View& view : all_views()) {
+    if (view.is_job_view()) continue;
+    sql += fmt::format("CREATE TABLE {} (location VARCHAR NOT NULL, {}{});", view.table,
+                       column_definitions(view), view.is_snapshot() ? ", observed_at TIMESTAMP" : "");
+  }
+  for (const UseRollup& rollup : use_rollups()) {
+    sql += fmt::format(
+        "CREATE TABLE {} (period BIGINT, {} VARCHAR, slot_ms BIGINT, estimated_slot_ms BIGINT);",
+        rollup.table, join(rollup.keys, " VARCHAR, "));
+  }
+  connection.execute(sql + sql_file("schema/views"));
+  write_property(connection, kFormatVersion, std::to_string(migrations().size() + 1));
+  connection.execute("COMMIT");
+}
+
+bool needs_migration(Connection& connection, std::span<const Migration> steps) {
+  const int64_t version = format_version(connection);
+  const int64_t newest = std::ssize(steps) + 1;
+  if (version > newest) {
+    throw Error("the store is in format {}, from a newer Slotwise; this one reads up to format {}",
+                version, newest);
+  }
+  return version < newest;
+}
+
+void migrate(Connection& connection, std::span<const Migration> steps) {
+  if (!needs_migration(connection, steps)) return;
+  connection.execute("BEGIN");
+  try {
+    for (const Migration step : steps.subspan(format_version(connection) - 1)) step(connection);
+    write_property(connection, kFormatVersion, std::to_string(steps.size() + 1));
+  } catch (...) {
+    connection.execute("ROLLBACK");
+    throw;
+  }
+  connection.execute("COMMIT");
+}
+
+std::string read_property(Connection& connection, std::string_view name) {
+  return to_text(connection.value("SELECT value FROM properties WHERE name = " + quoted(name)));
+}
+
+void write_property(Connection& connection, std::string_view name, std::string_view value) {
+  connection.execute(
+      fmt::format("DELETE FROM properties WHERE name = {0}; INSERT INTO properties VALUES ({0}, {1})",
+                  quoted(name), quoted(value)));
+}
+
+std::string column_list(const View& view) {
+  std::vector<std::string> columns;
+  columns.reserve(view.fields.size());
+  for (const Field& field : view.fields) columns.push_back(field.column());
+  return join(columns, ", ");
+}
+
+}  // namespace slotwise::store

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "store/store.h"
+
+namespace slotwise::store {
+
+// Changes with every commit, so that a Reader can tell which Cache fits what it sees.
+constexpr std::string_view kRevisionProperty = "revision";
+
+struct Reader::Cache {
+  std::map<std::string, std::string, std::less<>> properties;
+  std::mutex mutex;
+  std::map<std::string, std::shared_ptr<const void>> entries;
+};
+
+struct Store::State {
+  std::string directory;
+  std::shared_ptr<void> lock;  // released after the database has closed
+  Database database;
+  std::mutex writer_turn;
+  std::mutex cache_mutex;
+  std::shared_ptr<Reader::Cache> cache;
+};
+
+}  // namespace slotwise::store

@@ -1,0 +1,89 @@
+#include "store/stored_jobs.h"
+
+#include <fmt/format.h>
+
+#include "store/appender.h"
+#include "store/job_rows.h"
+#include "store/sql.h"
+
+namespace slotwise::store {
+namespace {
+
+BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, FactsRow facts,
+                             std::string_view project_id) {
+  Job& job = facts.job;
+  if (!project_id.empty()) job.project_id = project_id;
+  BatchJob& entry = batch.find_or_add({job.location, job.project_id, job.job_id});
+  if (project_id.empty()) {
+    RowHash hash;
+    hash.add_row(row);
+    entry.stored = StoredRows{hash.value(), 0, facts.derived.use, job.listed};
+  }
+
+  // What was derived is derived again, but its grounds may not be in this batch.
+  if (facts.derived.labels_inherited) entry.script_labels = batch.keep(std::exchange(job.labels, {}));
+  if (!job.listed) job.total_slot_ms.reset();
+  entry.has_children |= facts.derived.is_script;
+  entry.has_failed_child |=
+      facts.derived.is_script && !facts.derived.counted && !job.error_reason.empty();
+  entry.seen_until = std::max(entry.seen_until, to_second(facts.derived.seen_until.value_or(0)));
+  batch.add_sighting(entry, job, true);
+  return entry;
+}
+
+}  // namespace
+
+void widen(Window& window, Window other) {
+  if (!other.empty()) window = {std::min(window.from, other.from), std::max(window.to, other.to)};
+}
+
+std::string among_keys(Connection& connection, const std::vector<int64_t>& keys) {
+  connection.execute("CREATE OR REPLACE TEMP TABLE wanted_keys (key BIGINT)");
+  Appender wanted(connection, "wanted_keys");
+  for (const int64_t key : keys) wanted.add(key).end_row();
+  wanted.finish();
+  return "IN (SELECT key FROM wanted_keys)";
+}
+
+JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::string& where,
+                           std::string_view project_id) {
+  JobExtent extent;
+  std::vector<int64_t> keys;
+  ankerl::unordered_dense::map<int64_t, BatchJob*> entries;
+  for (Result rows = connection.stream("SELECT * FROM job_facts WHERE " + where); rows.next();) {
+    const FactsRow facts = read_facts_row(rows);
+    const Second created = to_second(facts.job.creation_time.value());
+    widen(extent.created, {created, created + 1});
+    widen(extent.use, facts.derived.use);
+    keys.push_back(facts.key);
+    entries[facts.key] = &merge_stored_facts(batch, rows, facts, project_id);
+  }
+  if (extent.use.empty()) return extent;
+
+  enum UseColumn : uint8_t { kPeriod, kKey, kReservation = 3, kEstimated = 11, kSeconds = 13 };
+  Result rows = connection.stream(fmt::format("SELECT * FROM job_use WHERE {} AND job_key {}",
+                                              seconds_in("period", extent.use),
+                                              among_keys(connection, keys)));
+  while (rows.next()) {
+    BatchJob& entry = *entries.at(rows.integer(kKey));
+    if (entry.stored) {
+      RowHash hash;
+      hash.add_row(rows);
+      entry.stored->use += hash.value();
+    }
+    if (rows.integer(kEstimated) != 0) continue;
+    for_each_job_second(rows.text(kSeconds), rows.integer(kPeriod), [&](const JobSecond& used) {
+      batch.add_second(entry, rows.text(kReservation), used, true);
+    });
+  }
+  return extent;
+}
+
+void delete_jobs(Connection& connection, std::string_view table, const std::vector<int64_t>& keys,
+                 const std::string& within) {
+  if (keys.empty()) return;
+  connection.execute(fmt::format("DELETE FROM {} WHERE {} AND job_key {}", table, within,
+                                 among_keys(connection, keys)));
+}
+
+}  // namespace slotwise::store

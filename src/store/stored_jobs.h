@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "store/job_batch.h"
+
+namespace slotwise::store {
+
+// Where in the two job tables some jobs lie.
+struct JobExtent {
+  Window created{kForever, 0};
+  Window use{kForever, 0};
+};
+
+void widen(Window& window, Window other);
+
+// SQL that tests a column against these keys. It holds until the next call.
+std::string among_keys(Connection& connection, const std::vector<int64_t>& keys);
+
+// Merges into the batch the stored jobs that `where` picks, with their recorded seconds, and notes
+// on each what its stored rows are. `project_id`, if given, replaces their own.
+JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::string& where,
+                           std::string_view project_id = {});
+
+void delete_jobs(Connection& connection, std::string_view table, const std::vector<int64_t>& keys,
+                 const std::string& within);
+
+}  // namespace slotwise::store
