@@ -58,8 +58,9 @@ int64_t slot_ms_until(const std::vector<Sample>& curve, Micros time) {
   const auto after = std::ranges::upper_bound(curve, time, {}, &Sample::time);
   if (after == curve.end()) return curve.back().slot_ms;
   const Sample& before = *std::prev(after);
-  return before.slot_ms + static_cast<int64_t>(static_cast<__int128>(after->slot_ms - before.slot_ms) *
-                                               (time - before.time) / (after->time - before.time));
+  return before.slot_ms +
+         static_cast<int64_t>(static_cast<__int128>(after->slot_ms - before.slot_ms) *
+                              (time - before.time) / (after->time - before.time));
 }
 
 }  // namespace

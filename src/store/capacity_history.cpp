@@ -12,14 +12,16 @@ namespace {
 enum SpanColumn : uint8_t { kLocation, kProject, kId, kFrom, kTo, kIsFirst, kIsSnapshot, kOwn };
 
 Result query_spans(Connection& connection, ViewId changes, std::string_view columns) {
-  return connection.query(sql_file("store/setting_spans",
-                                   {{"events", capacity_events_sql(changes)},
-                                    {"object", std::string(view(changes).object_field)},
-                                    {"columns", std::string(columns)}}));
+  return connection.query(
+      sql_file("store/setting_spans", {{"events", capacity_events_sql(changes)},
+                                       {"object", std::string(view(changes).object_field)},
+                                       {"columns", std::string(columns)}}));
 }
 
 // With only a snapshot, today's settings stand in for the past.
-bool is_assumed(const Result& row) { return row.integer(kIsFirst) != 0 && row.integer(kIsSnapshot) != 0; }
+bool is_assumed(const Result& row) {
+  return row.integer(kIsFirst) != 0 && row.integer(kIsSnapshot) != 0;
+}
 
 Window held(const Result& row) {
   return {is_assumed(row) ? 0 : to_second(row.integer(kFrom)),
@@ -60,11 +62,13 @@ std::vector<CommitmentSpan> read_commitments(Connection& connection) {
 
 std::vector<AssignmentSpan> read_assignments(Connection& connection) {
   std::vector<AssignmentSpan> spans;
-  Result rows = query_spans(connection, ViewId::assignment_changes,
-                            "reservation_name, assignee_type, assignee_id, job_type, assignment_type");
+  Result rows =
+      query_spans(connection, ViewId::assignment_changes,
+                  "reservation_name, assignee_type, assignee_id, job_type, assignment_type");
   while (rows.next()) {
     if (rows.text(kOwn + 4) == "SCHEDULING_POLICY" || held(rows).empty()) continue;
-    const ReservationId reservation{std::string(rows.text(kProject)), std::string(rows.text(kLocation)),
+    const ReservationId reservation{std::string(rows.text(kProject)),
+                                    std::string(rows.text(kLocation)),
                                     std::string(rows.text(kOwn))};
     spans.push_back({std::string(rows.text(kId)), reservation.text(), reservation.location,
                      held(rows), std::string(rows.text(kOwn + 1)), std::string(rows.text(kOwn + 2)),

@@ -36,8 +36,9 @@ CapacityWriter::CapacityWriter(Connection& connection, Micros now, WriteSummary&
 CapacityWriter::Staged& CapacityWriter::staged(const View& view) {
   Staged& rows = staged_[view.id];
   if (!rows.appender) {
-    connection_.execute(fmt::format("CREATE OR REPLACE TEMP TABLE {} AS SELECT location, {} FROM {} LIMIT 0",
-                                    staging_table(view), column_list(view), view.table));
+    connection_.execute(
+        fmt::format("CREATE OR REPLACE TEMP TABLE {} AS SELECT location, {} FROM {} LIMIT 0",
+                    staging_table(view), column_list(view), view.table));
     rows.appender = std::make_unique<Appender>(connection_, staging_table(view));
   }
   return rows;
@@ -85,7 +86,8 @@ void CapacityWriter::merge_history(const View& view, Staged& staged) {
        {"same_key", for_each(keys, "new.{0} IS NOT DISTINCT FROM old.{0}", " AND ")},
        {"latest", for_each(values, "arg_max({0}, rowid) AS {0}", ", ")},
        {"merged", for_each(values, "coalesce(new.{0}, old.{0}) AS {0}", ", ")},
-       {"differs", for_each(values, "coalesce(new.{0}, old.{0}) IS DISTINCT FROM old.{0}", " OR ")}}));
+       {"differs",
+        for_each(values, "coalesce(new.{0}, old.{0}) IS DISTINCT FROM old.{0}", " OR ")}}));
 
   Result changed = connection_.query("SELECT count(*), count(old_row) FROM changed_rows");
   changed.next();
@@ -130,8 +132,9 @@ void CapacityWriter::finish() {
   }
   for (const Source& snapshot : snapshots_) merge_snapshot(snapshot);
   for (const Window days : rebuild_pieces(changed_minutes_, kDay)) {
-    connection_.execute(sql_file("store/reservation_runs", {{"runs", seconds_in("from_second", days)},
- {"minutes", times_in("period_start", days)}}));
+    connection_.execute(sql_file(
+        "store/reservation_runs",
+        {{"runs", seconds_in("from_second", days)}, {"minutes", times_in("period_start", days)}}));
   }
 }
 

@@ -65,7 +65,8 @@ Connection::Connection(const Database& database) : database_(database) {
       DuckDBError) {
     throw Error("cannot connect to the store");
   }
-  handle_ = std::shared_ptr<void>(connection, [](duckdb_connection open) { duckdb_disconnect(&open); });
+  handle_ =
+      std::shared_ptr<void>(connection, [](duckdb_connection open) { duckdb_disconnect(&open); });
 }
 
 void Connection::execute(const std::string& sql) { query(sql); }
@@ -97,7 +98,8 @@ int64_t Connection::integer(const std::string& sql) {
 bool Connection::is_one_select(const std::string& sql) {
   Owned<duckdb_extracted_statements, duckdb_destroy_extracted> statements;
   const idx_t count = duckdb_extract_statements(native(*this), c_text(sql), &statements.handle);
-  if (const char* message = duckdb_extract_statements_error(statements.handle); message && *message) {
+  if (const char* message = duckdb_extract_statements_error(statements.handle);
+      message && *message) {
     throw UsageError("{}", message);
   }
   if (count != 1) return false;

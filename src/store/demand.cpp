@@ -60,25 +60,26 @@ void scan_demand_of_jobs(Connection& connection, Window window, const std::strin
     edition.clear();
   };
   const auto add_second = [&](const JobSecond& used) {
-    if (!window.contains(used.second) || (used.slot_ms == 0 && used.state == JobState::done)) return;
+    if (!window.contains(used.second) || (used.slot_ms == 0 && used.state == JobState::done))
+      return;
     DemandSecond& demand = sum.at(used.second);
     demand.slot_ms += used.slot_ms;
     demand.running_jobs += used.state == JobState::running ? 1 : 0;
     demand.pending_jobs += used.state == JobState::pending ? 1 : 0;
   };
 
-  for_each_row(connection, "job_use", window, kQuarterHour, "counted AND (" + where + ")",
-               [&](const Result& row) {
-                 if (row.integer(0) != hour || row.text(1) != location ||
-                     row.text(2) != reservation_id) {
-                   finish_hour();
-                   hour = row.integer(0);
-                   location = row.text(1);
-                   reservation_id = row.text(2);
-                 }
-                 if (row.text(3) > edition) edition = row.text(3);
-                 for_each_job_second(row.text(5), row.integer(4), add_second);
-               });
+  for_each_row(
+      connection, "job_use", window, kQuarterHour, "counted AND (" + where + ")",
+      [&](const Result& row) {
+        if (row.integer(0) != hour || row.text(1) != location || row.text(2) != reservation_id) {
+          finish_hour();
+          hour = row.integer(0);
+          location = row.text(1);
+          reservation_id = row.text(2);
+        }
+        if (row.text(3) > edition) edition = row.text(3);
+        for_each_job_second(row.text(5), row.integer(4), add_second);
+      });
   finish_hour();
 }
 

@@ -22,10 +22,11 @@ struct Unpacker {
 };
 
 void unpack_job(const std::vector<Column>& arguments, size_t row, Numbers& numbers) {
-  for_each_job_second(arguments[0].text(row), arguments[1].integer(row), [&](const JobSecond& used) {
-    numbers.insert(numbers.end(), {used.second, used.slot_ms, static_cast<int64_t>(used.state),
-                                   used.runnable_units.value_or(-1)});
-  });
+  for_each_job_second(
+      arguments[0].text(row), arguments[1].integer(row), [&](const JobSecond& used) {
+        numbers.insert(numbers.end(), {used.second, used.slot_ms, static_cast<int64_t>(used.state),
+                                       used.runnable_units.value_or(-1)});
+      });
 }
 
 void unpack_capacity(const std::vector<Column>& arguments, size_t row, Numbers& numbers) {
@@ -86,8 +87,8 @@ void register_function(Connection& connection, Unpacker& unpacker) {
   duckdb_scalar_function_set_return_type(function, types.back());
   duckdb_scalar_function_set_extra_info(function, &unpacker, nullptr);
   duckdb_scalar_function_set_function(function, run);
-  const duckdb_state outcome =
-      duckdb_register_scalar_function(static_cast<duckdb_connection>(connection.handle()), function);
+  const duckdb_state outcome = duckdb_register_scalar_function(
+      static_cast<duckdb_connection>(connection.handle()), function);
   for (duckdb_logical_type& type : types) duckdb_destroy_logical_type(&type);
   duckdb_destroy_scalar_function(&function);
   if (outcome == DuckDBError) throw std::logic_error("cannot register a SQL function");

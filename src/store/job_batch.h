@@ -40,7 +40,7 @@ struct BatchJob {
   bool has_failed_child = false;
 
   std::optional<StoredRows> stored;
-  int32_t listings = 0;                       // the rows of JOBS that named it
+  int32_t listings = 0;                        // the rows of JOBS that named it
   std::optional<JobState> described_in_state;  // by the timeline of the current source
 
   std::optional<int64_t> parent_key() const;

@@ -62,7 +62,8 @@ FactsRow derive_facts(const BatchJob& entry, const UseRows& use) {
   if (!job.listed) job.total_slot_ms = use.slot_ms();
   derived.labels_inherited = job.labels.empty() && !entry.script_labels.empty();
   if (derived.labels_inherited) job.labels = entry.script_labels;
-  derived.is_script = job.statement_type.empty() ? entry.has_children : job.statement_type == "SCRIPT";
+  derived.is_script =
+      job.statement_type.empty() ? entry.has_children : job.statement_type == "SCRIPT";
   derived.counted = !derived.is_script || (!job.error_reason.empty() && !entry.has_failed_child);
   if (job.state == "PENDING" || job.state == "RUNNING") {
     derived.seen_until = std::max(to_micros(entry.seen_until), *job.creation_time);

@@ -39,7 +39,10 @@ void write_facts_row(Sink& sink, const FactsRow& row) {
                               : sink.add(row.job.*field.job_number);
   }
   const DerivedFacts& derived = row.derived;
-  sink.add(row.job.listed).add(derived.labels_inherited).add(derived.is_script).add(derived.counted);
+  sink.add(row.job.listed)
+      .add(derived.labels_inherited)
+      .add(derived.is_script)
+      .add(derived.counted);
   sink.add(derived.seen_until).add(derived.use.from).add(derived.use.to).end_row();
 }
 
@@ -60,7 +63,9 @@ class RowHash {
  public:
   RowHash& add(int64_t number) { return mix(number); }
   RowHash& add(bool flag) { return mix(flag ? 1 : 0); }
-  RowHash& add(std::optional<int64_t> number) { return number ? add(*number) : add(std::string_view()); }
+  RowHash& add(std::optional<int64_t> number) {
+    return number ? add(*number) : add(std::string_view());
+  }
   RowHash& add(std::string_view text) {
     return mix(ankerl::unordered_dense::hash<std::string_view>()(text));
   }

@@ -65,7 +65,8 @@ void UseRows::build(const BatchJob& entry, Micros now, RowCounts& timeline_count
   rows_.clear();
   estimated_ = entry.runs.empty();
   if (estimated_) {
-    for (const JobSecond& used : estimate_seconds(job, std::min(now, to_micros(entry.seen_until)))) {
+    for (const JobSecond& used :
+         estimate_seconds(job, std::min(now, to_micros(entry.seen_until)))) {
       add(job.reservation_id, used);
     }
     return;
@@ -94,7 +95,8 @@ int64_t UseRows::slot_ms() const {
 }
 
 Window UseRows::window() const {
-  return rows_.empty() ? Window{} : Window{rows_.front().period, rows_.back().period + kQuarterHour};
+  return rows_.empty() ? Window{}
+                       : Window{rows_.front().period, rows_.back().period + kQuarterHour};
 }
 
 }  // namespace slotwise::store

@@ -85,14 +85,16 @@ void JobWriter::join_jobs_without_project() {
     return;
   }
   std::map<std::string, std::vector<int64_t>> keys_by_project;
-  for (Result rows = connection_.query(sql_file("store/jobs_without_project", {{"window", in_window}}));
+  for (Result rows =
+           connection_.query(sql_file("store/jobs_without_project", {{"window", in_window}}));
        rows.next();) {
     keys_by_project[std::string(rows.text(1))].push_back(rows.integer(0));
   }
   const WriteSummary before = summary_;
   for (const auto& [project_id, keys] : keys_by_project) {
-    const JobExtent extent = load_stored_jobs(
-        connection_, *batch_, in_window + " AND job_key " + among_keys(connection_, keys), project_id);
+    const JobExtent extent =
+        load_stored_jobs(connection_, *batch_,
+                         in_window + " AND job_key " + among_keys(connection_, keys), project_id);
     delete_jobs(connection_, "job_facts", keys, in_window);
     delete_jobs(connection_, "job_use", keys, seconds_in("period", extent.use));
     touched_.add(extent.use);

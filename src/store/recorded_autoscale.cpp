@@ -9,7 +9,8 @@
 namespace slotwise::store {
 namespace {
 
-constexpr std::string_view kReservationId = "concat(project_id, ':', location, '.', reservation_name)";
+constexpr std::string_view kReservationId =
+    "concat(project_id, ':', location, '.', reservation_name)";
 
 void extend(std::vector<AutoscaleSpan>& spans, Window window, double slots) {
   if (window.empty() || slots <= 0) return;
@@ -26,7 +27,8 @@ std::vector<AutoscaleSpan>& spans_of(AutoscaleByReservation& all, std::string_vi
 }
 
 // What was charged decides the minute's total, and its seconds decide the shape.
-void add_minutes(Reader& reader, Window window, std::string_view where, AutoscaleByReservation& all) {
+void add_minutes(Reader& reader, Window window, std::string_view where,
+                 AutoscaleByReservation& all) {
   if (window.empty()) return;
   Result rows = reader.query(sql_file("store/autoscale_minutes",
                                       {{"id", std::string(kReservationId)},
@@ -38,11 +40,13 @@ void add_minutes(Reader& reader, Window window, std::string_view where, Autoscal
     const std::optional<int64_t> charged = rows.optional_integer(2);
     const std::vector<CapacitySecond> details = unpack_capacity_seconds(rows.text(4));
     int64_t detailed = 0;
-    for (const CapacitySecond& second : details) detailed += second.autoscale_current_slots.value_or(0);
+    for (const CapacitySecond& second : details)
+      detailed += second.autoscale_current_slots.value_or(0);
 
     if (detailed == 0) {
       const double level = details.empty() ? rows.real(3) : 0;
-      extend(spans, window.clip({minute, minute + kMinute}), charged ? rows.real(2) / kMinute : level);
+      extend(spans, window.clip({minute, minute + kMinute}),
+             charged ? rows.real(2) / kMinute : level);
       continue;
     }
     const double scale = charged ? rows.real(2) / static_cast<double>(detailed) : 1;
@@ -63,7 +67,8 @@ void add_quarters(Reader& reader, Window quarters, AutoscaleByReservation& all) 
       kReservationId, times_in("period_start", quarters)));
   while (rows.next()) {
     spans_of(all, rows.text(0))
-        .push_back({{rows.integer(1), rows.integer(1) + kQuarterHour}, rows.real(2) / kQuarterHour});
+        .push_back(
+            {{rows.integer(1), rows.integer(1) + kQuarterHour}, rows.real(2) / kQuarterHour});
   }
 }
 

@@ -45,7 +45,8 @@ using EvidenceById = std::map<std::string, Evidence>;
 
 // The row starts with kSettingColumns.
 Evidence& add_event(EvidenceById& all, const Result& row, Second time, std::string_view action) {
-  const ReservationId id{std::string(row.text(1)), std::string(row.text(0)), std::string(row.text(2))};
+  const ReservationId id{std::string(row.text(1)), std::string(row.text(0)),
+                         std::string(row.text(2))};
   const auto [place, added] = all.try_emplace(id.text());
   if (added) place->second.history = {place->first, id.admin_project, id.location, id.name};
   place->second.events.push_back({time, std::string(action), std::string(row.text(3)),
@@ -56,11 +57,11 @@ Evidence& add_event(EvidenceById& all, const Result& row, Second time, std::stri
 }
 
 void read_changes(Connection& connection, EvidenceById& all) {
-  Result rows = connection.query(fmt::format(
-      "SELECT {}, change_timestamp, action, autoscale_current_slots, "
-      "coalesce(lower(original_primary_location) = lower(location), true) FROM ({}) "
-      "ORDER BY position",
-      kSettingColumns, capacity_events_sql(ViewId::reservation_changes)));
+  Result rows = connection.query(
+      fmt::format("SELECT {}, change_timestamp, action, autoscale_current_slots, "
+                  "coalesce(lower(original_primary_location) = lower(location), true) FROM ({}) "
+                  "ORDER BY position",
+                  kSettingColumns, capacity_events_sql(ViewId::reservation_changes)));
   while (rows.next()) {
     const Second time = to_second(rows.integer(10));
     Evidence& evidence = add_event(all, rows, time, rows.text(11));
@@ -102,7 +103,8 @@ void infer_life(Evidence& evidence, Window admin_project_timeline) {
   std::vector<Event>& events = evidence.events;
   if (evidence.runs.empty()) return;
   const Window own = evidence.history.in_timeline.hull();
-  if (events.front().action == "TIMELINE" && own.from > admin_project_timeline.from + kTimelineSlack) {
+  if (events.front().action == "TIMELINE" &&
+      own.from > admin_project_timeline.from + kTimelineSlack) {
     events.insert(events.begin(), {own.from, "ABSENT"});
   }
   if (events.back().action == "TIMELINE" && evidence.logged_levels.empty() &&

@@ -45,12 +45,13 @@ int64_t format_version(Connection& connection) {
 std::span<const Migration> migrations() { return {}; }
 
 void create_schema(Connection& connection) {
-  std::string sql =
-      "BEGIN;" + sql_file("schema/tables", {{"job_columns", column_definitions(view(ViewId::jobs))}});
+  std::string sql = "BEGIN;" + sql_file("schema/tables",
+                                        {{"job_columns", column_definitions(view(ViewId::jobs))}});
   for (const View& view : all_views()) {
     if (view.is_job_view()) continue;
-    sql += fmt::format("CREATE TABLE {} (location VARCHAR NOT NULL, {}{});", view.table,
-                       column_definitions(view), view.is_snapshot() ? ", observed_at TIMESTAMP" : "");
+    sql +=
+        fmt::format("CREATE TABLE {} (location VARCHAR NOT NULL, {}{});", view.table,
+                    column_definitions(view), view.is_snapshot() ? ", observed_at TIMESTAMP" : "");
   }
   for (const UseRollup& rollup : use_rollups()) {
     sql += fmt::format(
@@ -90,9 +91,9 @@ std::string read_property(Connection& connection, std::string_view name) {
 }
 
 void write_property(Connection& connection, std::string_view name, std::string_view value) {
-  connection.execute(
-      fmt::format("DELETE FROM properties WHERE name = {0}; INSERT INTO properties VALUES ({0}, {1})",
-                  quoted(name), quoted(value)));
+  connection.execute(fmt::format(
+      "DELETE FROM properties WHERE name = {0}; INSERT INTO properties VALUES ({0}, {1})",
+      quoted(name), quoted(value)));
 }
 
 std::string column_list(const View& view) {

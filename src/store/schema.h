@@ -16,7 +16,8 @@ void create_schema(Connection& connection);
 
 // Whether the store is of an older format. Throws Error for a newer one.
 bool needs_migration(Connection& connection, std::span<const Migration> steps = migrations());
-void migrate(Connection& connection, std::span<const Migration> steps = migrations());  // all or none
+void migrate(Connection& connection,
+             std::span<const Migration> steps = migrations());  // all or none
 
 std::string read_property(Connection& connection, std::string_view name);
 void write_property(Connection& connection, std::string_view name, std::string_view value);

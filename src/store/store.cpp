@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kDatabaseName = "history.duckdb";
 
 // Null if another process holds a lock that rules this one out.
-std::shared_ptr<void> try_lock(const fs::path& directory, Access access) {
+std::shared_ptr<void> lock_directory(const fs::path& directory, Access access) {
   const int descriptor = ::open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor < 0) {
     throw Error("cannot open the store {}: {}", directory.string(), std::strerror(errno));
@@ -32,7 +32,8 @@ std::shared_ptr<void> try_lock(const fs::path& directory, Access access) {
     ::close(*held);
     delete held;
   });
-  if (::flock(descriptor, (access == Access::write ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0) return lock;
+  if (::flock(descriptor, (access == Access::write ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0)
+    return lock;
   if (errno == EWOULDBLOCK) return nullptr;
   throw Error("cannot lock the store {}: {}", directory.string(), std::strerror(errno));
 }
@@ -94,7 +95,7 @@ std::unique_ptr<Store> Store::try_open(const std::string& directory, Access acce
   if (access == Access::write && !fs::exists(file)) make_private_directory(directory);
   std::shared_ptr<void> lock;
   if (fs::exists(directory)) {
-    lock = try_lock(directory, access);
+    lock = lock_directory(directory, access);
     if (!lock) return nullptr;
   }
 

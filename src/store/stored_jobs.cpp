@@ -21,7 +21,8 @@ BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, FactsRow facts,
   }
 
   // What was derived is derived again, but its grounds may not be in this batch.
-  if (facts.derived.labels_inherited) entry.script_labels = batch.keep(std::exchange(job.labels, {}));
+  if (facts.derived.labels_inherited)
+    entry.script_labels = batch.keep(std::exchange(job.labels, {}));
   if (!job.listed) job.total_slot_ms.reset();
   entry.has_children |= facts.derived.is_script;
   entry.has_failed_child |=
