@@ -51,7 +51,7 @@ set_source_files_properties(src/base/version.cpp PROPERTIES
 set_source_files_properties(src/cli/parser.cpp src/server/http.cpp PROPERTIES COMPILE_OPTIONS -Og)
 
 add_executable(slotwise src/main.cpp)
-add_dependencies(slotwise cli)
+target_link_libraries(slotwise PRIVATE cli)
 
 enable_testing()
 file(GLOB_RECURSE unit_test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
