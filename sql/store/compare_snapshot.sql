@@ -6,7 +6,8 @@ WHERE location = ${location} AND project_id = ${project}
 QUALIFY row_number() OVER (PARTITION BY ${object} ORDER BY rowid DESC) = 1;
 
 WITH latest AS (
-  SELECT max(observed_at) AS observed_at FROM snapshots
+  -- Not max(): DuckDB 1.5.1 fails on it when the filter rules out all of a transaction's new rows.
+  SELECT arg_max(observed_at, observed_at) AS observed_at FROM snapshots
   WHERE view_name = ${view} AND location = ${location} AND project_id = ${project}
 ),
 old AS (
