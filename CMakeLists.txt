@@ -52,6 +52,7 @@ set_source_files_properties(src/cli/parser.cpp src/server/http.cpp PROPERTIES CO
 
 add_executable(slotwise src/main.cpp)
 target_link_libraries(slotwise PRIVATE cli)
+include(cmake/install.cmake)
 
 enable_testing()
 file(GLOB_RECURSE unit_test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
@@ -60,3 +61,8 @@ target_link_libraries(unit_tests PRIVATE app GTest::gtest_main)
 # Test bodies gain nothing from the optimiser and take three times as long to compile with it.
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit_tests COMMAND unit_tests)
+
+# Built by `./dev fuzz`, with Clang.
+add_executable(fuzz_parsers EXCLUDE_FROM_ALL tests/fuzz/parsers.cpp src/server/address.cpp)
+target_link_libraries(fuzz_parsers PRIVATE output)
+target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)

@@ -1,5 +1,7 @@
 #include "app/settings.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -12,6 +14,9 @@ namespace slotwise::app {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Commands that owe nothing to the user's store or configuration.
+constexpr std::array<std::string_view, 3> kSelfContained{"demo", "completion", "reference"};
 
 std::optional<fs::path> xdg_directory(const char* name, std::string_view under_home) {
   if (const auto directory = environment_variable(name)) return fs::path(*directory) / "slotwise";
@@ -40,8 +45,8 @@ void read_config(const Command& command, Request& request) {
     path = absolute_path(*directory / "config.toml");
   }
   request.options.set("config", *path);
-  // `init` is about to write the file, and the demo owes nothing to it.
-  if (command.name == "init" || command.name == "demo") return;
+  // `init` is about to write the file.
+  if (command.name == "init") return;
   if (must_exist || fs::exists(*path)) request.config = Config::load(*path);
 }
 
@@ -79,8 +84,9 @@ void apply_settings(const Command& command, Request& request) {
   const auto now = request.options.text("now");
   request.now = now ? Zone().parse_option("now", *now) : system_now();
   make_paths_absolute(command, request);
+  if (std::ranges::contains(kSelfContained, command.name)) return;
   read_config(command, request);
-  if (command.name != "demo") request.options.set("store", store_directory(request));
+  request.options.set("store", store_directory(request));
 }
 
 }  // namespace slotwise::app

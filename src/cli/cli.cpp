@@ -7,14 +7,12 @@
 #include <cstdio>
 #include <cstring>
 
-#include "app/catalogue.h"
 #include "app/runner.h"
 #include "app/settings.h"
 #include "base/error.h"
 #include "cli/parser.h"
 #include "cli/progress.h"
 #include "server/handover_client.h"
-#include "server/serve.h"
 #include "server/signals.h"
 
 namespace slotwise::cli {
@@ -51,9 +49,7 @@ int run(std::span<const char* const> words) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    std::vector<app::Command> commands = server::server_commands();
-    commands.insert(commands.end(), app::catalogue().begin(), app::catalogue().end());
-    auto parsed = parse(commands, words);
+    auto parsed = parse(words);
     if (auto* asked = std::get_if<Invocation>(&parsed)) {
       return print(run_command(*asked->command, std::move(asked->request)));
     }

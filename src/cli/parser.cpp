@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "cli/commands.h"
 
 namespace slotwise::cli {
 
@@ -66,16 +67,7 @@ const CLI::App& innermost(const CLI::App& parser) {
 
 }  // namespace
 
-app::OptionList all_options(const app::Command& command) {
-  app::OptionList options;
-  for (const app::Option& option : command.options + app::common_options()) {
-    if (!std::ranges::contains(options, option.name, &app::Option::name)) options.push_back(option);
-  }
-  return options;
-}
-
-std::variant<Invocation, std::string> parse(std::span<const app::Command> commands,
-                                            std::span<const char* const> words) {
+std::variant<Invocation, std::string> parse(std::span<const char* const> words) {
   CLI::App root("Slotwise monitors BigQuery slots and plans capacity.", "slotwise");
   root.get_formatter()->enable_footer_formatting(false);
   root.get_formatter()->right_column_width(68);
@@ -88,7 +80,7 @@ std::variant<Invocation, std::string> parse(std::span<const app::Command> comman
   declare_options(reports, app::common_options());
 
   Invocation invocation{};
-  for (const app::Command& command : commands) {
+  for (const app::Command& command : all_commands()) {
     CLI::App& parent = command.route == app::Route::report ? reports : root;
     CLI::App* parser =
         parent.add_subcommand(std::string(command.name), std::string(command.summary));

@@ -14,10 +14,6 @@ struct Invocation {
 };
 
 // A command to run, or the text that --help or --version asked for. Throws UsageError.
-std::variant<Invocation, std::string> parse(std::span<const app::Command> commands,
-                                            std::span<const char* const> words);
-
-// The command's own options, then the common ones that it does not redefine.
-app::OptionList all_options(const app::Command& command);
+std::variant<Invocation, std::string> parse(std::span<const char* const> words);
 
 }  // namespace slotwise::cli

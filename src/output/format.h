@@ -24,6 +24,7 @@ std::string to_csv(const Table& table);
 std::string to_terminal(const Answer& answer);
 std::string to_markdown(const Answer& answer);
 
+std::string markdown_text(std::string_view text);  // with its markup escaped
 // Spells out the characters that a terminal would act on, line breaks included: \x1b, \u202e.
 std::string printable(std::string_view text);
 // The same for a message of several lines.

@@ -92,19 +92,6 @@ std::string terminal_table(const Table& table) {
   return table.rows.empty() ? text + "(no rows)\n" : text;
 }
 
-std::string markdown_text(std::string_view text) {
-  const auto is_word = [&](size_t place) {
-    return place < text.size() && std::isalnum(static_cast<unsigned char>(text[place])) != 0;
-  };
-  std::string escaped;
-  for (size_t place = 0; place < text.size(); ++place) {
-    const bool emphasises = text[place] == '_' && !(is_word(place - 1) && is_word(place + 1));
-    if (emphasises || std::string_view("\\|`*[]<>&~$").contains(text[place])) escaped += '\\';
-    escaped += text[place];
-  }
-  return escaped;
-}
-
 std::string markdown_table(const Table& table) {
   const Grid grid = grid_of(table);
   std::string text;
@@ -148,6 +135,19 @@ std::string answer_text(const Answer& answer, const Style& style) {
 }
 
 }  // namespace
+
+std::string markdown_text(std::string_view text) {
+  const auto is_word = [&](size_t place) {
+    return place < text.size() && std::isalnum(static_cast<unsigned char>(text[place])) != 0;
+  };
+  std::string escaped;
+  for (size_t place = 0; place < text.size(); ++place) {
+    const bool emphasises = text[place] == '_' && !(is_word(place - 1) && is_word(place + 1));
+    if (emphasises || std::string_view("\\|`*[]<>&~$").contains(text[place])) escaped += '\\';
+    escaped += text[place];
+  }
+  return escaped;
+}
 
 std::string to_terminal(const Answer& answer) {
   const auto as_is = [](std::string_view text) { return std::string(text); };

@@ -5,7 +5,8 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "base/text.h"
+#include "base/temporary_directory.h"
+#include "demo/demo.h"
 #include "server/access.h"
 #include "server/handover_client.h"
 #include "server/handover_server.h"
@@ -74,7 +75,7 @@ std::string url(const Door& door, int port) {
                      host.contains(':') ? "[" + host + "]" : host, port);
 }
 
-void serve_until_stopped(const Door& door, store::Store& store, const Request& request) {
+void serve_until_stopped(const Door& door, store::Store& store, const Request& request, const std::string& greeting) {
   HttpServer http(door.address.host, *door.address.port, door.tls);
   Service service(store, request, url(door, http.port()));
   add_parts(service);
@@ -82,8 +83,9 @@ void serve_until_stopped(const Door& door, store::Store& store, const Request& r
   const auto tasks = service.start_tasks();
   http.start([&](const HttpRequest& asked) { return handle(service, door.access, asked); });
   // A terminal may still show a line of progress.
-  const bool share_terminal = isatty(STDOUT_FILENO) == 1 && isatty(STDERR_FILENO) == 1;
-  std::puts(((share_terminal ? "\r\x1b[K" : "") + service.url()).c_str());
+  if (isatty(STDERR_FILENO) == 1) std::fputs("\r\x1b[K", stderr);
+  std::fputs((output::printable(greeting) + "\n").c_str(), stderr);
+  std::puts(service.url().c_str());
   std::fflush(stdout);
   while (!stop_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
   http.stop();
@@ -95,7 +97,22 @@ Answer serve(const Request& request) {
   if (std::holds_alternative<Channel>(owner)) {
     throw Error("another server already holds the store {}", *request.options.text("store"));
   }
-  serve_until_stopped(door, *std::get<0>(owner), request);
+  serve_until_stopped(door, *std::get<0>(owner), request, "Serving the store " + *request.options.text("store"));
+  return {};
+}
+
+Answer demo(const Request& asked) {
+  Request request = asked;
+  request.config = Config::parse(demo::configuration(), "the demo");
+  // The clock stops where the made-up history ends, or the data would soon look stale.
+  request.options.set("now", format_time(request.now));
+  const Door door = read_door(request);
+  const TemporaryDirectory directory("slotwise-demo-");
+  const auto store = store::Store::try_open(directory.path(), store::Access::write);
+  demo::fill(*store, request.now, request.progress);
+  serve_until_stopped(door, *store, request,
+                      "The data is made up. To ask it from another terminal: slotwise report "
+                      "utilization --store " + directory.path());
   return {};
 }
 
@@ -105,6 +122,7 @@ std::vector<app::Command> server_commands() {
   const app::OptionList options = {
       {"listen", "HOST:PORT", "Where to listen (default 127.0.0.1:8080); port 0 picks one"}};
   return {
+      {"demo", app::Route::cli_only, "Serve the dashboard on a made-up organization", "demo", demo, options},
       {"serve", app::Route::cli_only, "Serve the dashboard and the API",
        "serve --listen 127.0.0.1:8080", serve, options},
   };

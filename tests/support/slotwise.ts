@@ -28,7 +28,9 @@ export class Slotwise {
     TZ: "Pacific/Auckland",
     GOOGLE_APPLICATION_CREDENTIALS: join(this.home, "no-credentials.json"),
     GCE_METADATA_ROOT: "127.0.0.1:9",
+    ASAN_OPTIONS: process.env.ASAN_OPTIONS,
     TSAN_OPTIONS: process.env.TSAN_OPTIONS,
+    UBSAN_OPTIONS: process.env.UBSAN_OPTIONS,
   };
   #children = new Set<ChildProcess>();
   #files = 0;

@@ -1,0 +1,38 @@
+# Run at install time. Copies the licences of the libraries that ship with the program: the conda
+# packages that own a file in lib/slotwise, those compiled in from headers, and the dashboard's.
+cmake_policy(VERSION 3.30)
+set(destination ${CMAKE_INSTALL_PREFIX}/share/doc/slotwise/licences)
+file(GLOB shipped RELATIVE ${CMAKE_INSTALL_PREFIX}/lib/slotwise ${CMAKE_INSTALL_PREFIX}/lib/slotwise/*)
+list(TRANSFORM shipped REPLACE "\\+" "[+]")
+list(JOIN shipped "|" shipped)
+
+set(summary "")
+file(GLOB records $ENV{SLOTWISE_TOOLCHAIN}/conda-meta/*.json)
+foreach(record_file IN LISTS records)
+  file(READ ${record_file} record)
+  if(NOT record MATCHES "\"lib/(${shipped})\"" AND
+     NOT record_file MATCHES "/(cli11|cpp-httplib|nlohmann_json|unordered_dense|xxhash)-[0-9]")
+    continue()
+  endif()
+  foreach(field name version license extracted_package_dir)
+    string(JSON ${field} GET "${record}" ${field})
+  endforeach()
+  string(APPEND summary "${name} ${version} (conda-forge): ${license}\n")
+  if(EXISTS ${extracted_package_dir}/info/licenses)
+    file(COPY ${extracted_package_dir}/info/licenses/ DESTINATION ${destination}/${name})
+  endif()
+endforeach()
+
+execute_process(COMMAND npm ls --omit=dev --all --parseable OUTPUT_VARIABLE modules
+  WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/..)
+string(REGEX MATCHALL "[^\n]*/node_modules/[^\n]*" modules "${modules}")
+foreach(module IN LISTS modules)
+  file(READ ${module}/package.json record)
+  foreach(field name version license)
+    string(JSON ${field} GET "${record}" ${field})
+  endforeach()
+  string(APPEND summary "${name} ${version} (npm): ${license}\n")
+  file(GLOB texts ${module}/LICEN[CS]E* ${module}/NOTICE*)
+  file(COPY ${texts} DESTINATION ${destination}/${name})
+endforeach()
+file(WRITE ${destination}/README "${summary}")
