@@ -19,6 +19,7 @@ std::vector<Command> diagnose_commands();
 std::vector<Command> cost_commands();
 std::vector<Command> planner_commands();
 std::vector<Command> store_commands();
+std::vector<Command> backup_commands();
 std::vector<Command> alert_commands();
 
 }  // namespace slotwise::app

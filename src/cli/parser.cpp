@@ -19,7 +19,7 @@ void declare_options(CLI::App& parser, const app::OptionList& options) {
     if (option.kind == app::OptionKind::flag) {
       parser.add_flag(name, help);
     } else {
-      parser.add_option(name, help)->option_text(std::string(option.value_name))->take_all();
+      parser.add_option(name, help)->type_name(std::string(option.value_name))->take_all();
     }
   }
 }

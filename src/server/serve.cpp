@@ -75,7 +75,8 @@ std::string url(const Door& door, int port) {
                      host.contains(':') ? "[" + host + "]" : host, port);
 }
 
-void serve_until_stopped(const Door& door, store::Store& store, const Request& request, const std::string& greeting) {
+void serve_until_stopped(const Door& door, store::Store& store, const Request& request,
+                         const std::string& greeting) {
   HttpServer http(door.address.host, *door.address.port, door.tls);
   Service service(store, request, url(door, http.port()));
   add_parts(service);
@@ -97,7 +98,8 @@ Answer serve(const Request& request) {
   if (std::holds_alternative<Channel>(owner)) {
     throw Error("another server already holds the store {}", *request.options.text("store"));
   }
-  serve_until_stopped(door, *std::get<0>(owner), request, "Serving the store " + *request.options.text("store"));
+  serve_until_stopped(door, *std::get<0>(owner), request,
+                      "Serving the store " + *request.options.text("store"));
   return {};
 }
 
@@ -112,7 +114,8 @@ Answer demo(const Request& asked) {
   demo::fill(*store, request.now, request.progress);
   serve_until_stopped(door, *store, request,
                       "The data is made up. To ask it from another terminal: slotwise report "
-                      "utilization --store " + directory.path());
+                      "utilization --store " +
+                          directory.path());
   return {};
 }
 
@@ -122,7 +125,8 @@ std::vector<app::Command> server_commands() {
   const app::OptionList options = {
       {"listen", "HOST:PORT", "Where to listen (default 127.0.0.1:8080); port 0 picks one"}};
   return {
-      {"demo", app::Route::cli_only, "Serve the dashboard on a made-up organization", "demo", demo, options},
+      {"demo", app::Route::cli_only, "Serve the dashboard on a made-up organization", "demo", demo,
+       options},
       {"serve", app::Route::cli_only, "Serve the dashboard and the API",
        "serve --listen 127.0.0.1:8080", serve, options},
   };

@@ -20,8 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kDatabaseName = "history.duckdb";
-
 // Null if another process holds a lock that rules this one out.
 std::shared_ptr<void> lock_directory(const fs::path& directory, Access access) {
   const int descriptor = ::open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -71,19 +69,19 @@ void create_database(const fs::path& file) {
   fs::rename(draft, file);
 }
 
-void make_private_directory(const fs::path& directory) {
-  std::error_code failure;
-  fs::create_directories(directory, failure);
-  if (!failure) fs::permissions(directory, fs::perms::owner_all, failure);
-  if (failure) throw Error("cannot create the store {}: {}", directory.string(), failure.message());
-}
-
 bool is_outdated(const Database& database) {
   Connection connection(database);
   return needs_migration(connection);
 }
 
 }  // namespace
+
+void make_private_directory(const std::string& directory) {
+  std::error_code failure;
+  fs::create_directories(directory, failure);
+  if (!failure) fs::permissions(directory, fs::perms::owner_all, failure);
+  if (failure) throw Error("cannot create the store {}: {}", directory, failure.message());
+}
 
 std::unique_ptr<Store> Store::try_open(const std::string& directory, Access access) {
   const fs::path file = fs::path(directory) / kDatabaseName;

@@ -7,6 +7,10 @@
 
 namespace slotwise::store {
 
+constexpr std::string_view kDatabaseName = "history.duckdb";
+
+void make_private_directory(const std::string& directory);
+
 // Changes with every commit, so that a Reader can tell which Cache fits what it sees.
 constexpr std::string_view kRevisionProperty = "revision";
 
