@@ -10,7 +10,13 @@ namespace {
 constexpr int64_t kMiB = int64_t{1} << 20;
 constexpr int64_t kGiB = int64_t{1} << 30;
 constexpr Micros kMicrosPerMs = 1000;
-constexpr Second kPlansKept = 7 * kDay;  // older plans would only slow the start
+
+// Plans for all would slow the start, so only the jobs that a visitor is likely to open have one.
+bool keeps_plan(const Run& run, Second now) {
+  const Second age = now - run.created;
+  return run.query().is_story || age < 12 * kHour ||
+         (age < 7 * kDay && *run.ended - run.created > 5 * kMinute);
+}
 
 // What a job has in common with the other runs of its query.
 Job job_of(const Task& task) {
@@ -94,8 +100,7 @@ void JobViews::add(const Run& run) {
   if (script != nullptr) job.parent_job_id = script->job_id;
 
   StagePlan plan;
-  if (job.total_bytes_processed > 0 &&
-      (query.is_story || run.created > calendar_.now() - kPlansKept)) {
+  if (job.total_bytes_processed > 0 && keeps_plan(run, calendar_.now())) {
     plan = stage_plan(run, *job.total_bytes_processed, *job.start_time, *job.end_time);
   }
   job.job_stages = plan.job_stages;

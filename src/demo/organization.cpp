@@ -33,15 +33,15 @@ std::vector<Reservation> make_reservations(const Calendar& calendar) {
       {"etl",
        "US",
        0,
-       {{on(346, 15, 20), kPriya, borrowing(200, 700)},
-        {on(21, 16, 5), kPriya, borrowing(300, 700)}}},
+       {{on(346, 15, 20), kPriya, borrowing(300, 600)},
+        {on(21, 16, 5), kPriya, borrowing(400, 600)}}},
       {"dashboards",
        "US",
        0,
-       {{on(346, 15, 24), kPriya, isolated(100, 700)},
-        {on(12, 14, 31), kTerraform, isolated(100, 900)}}},
+       {{on(346, 15, 24), kPriya, isolated(50, 750)},
+        {on(12, 14, 31), kTerraform, isolated(50, 950)}}},
       // Starved: it may not borrow, and it runs few queries at once.
-      {"adhoc", "US", 5, {{on(290, 19, 2), kMarcus, isolated(100, 100)}}},
+      {"adhoc", "US", 5, {{on(290, 19, 2), kMarcus, isolated(0, 200)}}},
       // Oversized: sized for a project that has since shrunk.
       {"ml", "US", 0, {{on(204, 17, 48), kMarcus, borrowing(500, 0)}}},
       // Lives on the slots that ml leaves idle.

@@ -66,18 +66,18 @@ std::vector<Group> groups() {
        {"elena.rossi@example.com", "tom.okafor@example.com", "mei.lin@example.com",
         "jonas.berg@example.com", "aisha.khan@example.com", "diego.soto@example.com"},
        19,
-       {180, 8, 5},
-       {520, 110, 900}},
+       {200, 20, 5},
+       {560, 190, 900}},
       {"acme-sales-ops",
        {"grace.kim@example.com", "omar.haddad@example.com", "lucy.grant@example.com"},
        9,
-       {150, 6, 2},
-       {450, 100, 300}},
+       {180, 15, 2},
+       {480, 170, 300}},
       {"acme-growth",
        {"noah.fischer@example.com", "zoe.adams@example.com", "ravi.menon@example.com"},
        7,
-       {200, 8, 20},
-       {500, 90, 1200}},
+       {200, 15, 20},
+       {500, 140, 1200}},
       {"acme-analytics",
        {"sam.carter@example.com", "ines.duarte@example.com", "ben.novak@example.com"},
        7,
@@ -115,7 +115,7 @@ void add_dashboards(Workload& workload) {
       tile = &workload.define({
           .project = "acme-looker",
           .user = "looker@example.com",
-          .size = size_between(random, {70, 18, 4}, {230, 80, 200}),
+          .size = size_between(random, {110, 55, 4}, {260, 190, 200}),
           .labels = {{"looker-context-dashboard", std::string(name)},
                      {"looker-context-instance_slug", "acme"},
                      {"team", "analytics"}},
@@ -129,8 +129,8 @@ void add_dashboards(Workload& workload) {
       workload.submit(time + random.below(3), {workload.run(*tile, time)});
     }
   };
-  for (const Second time : workload.arrivals(kAmericas, 42)) open_dashboard(time);
-  for (const Second time : workload.arrivals(kEurope, 12)) open_dashboard(time);
+  for (const Second time : workload.arrivals(kAmericas, 24)) open_dashboard(time);
+  for (const Second time : workload.arrivals(kEurope, 10)) open_dashboard(time);
 }
 
 // Engineers build a few models at a time, in short bursts that the autoscaler holds for a minute.

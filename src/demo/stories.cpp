@@ -51,7 +51,7 @@ const Query& one_off(Workload& workload, std::string_view project, std::string_v
 void add_runaway_job(Workload& workload) {
   run_daily(workload,
             daily_task("acme-analytics", "executive_report", "revenue_summary", "analytics",
-                       {480, 100, 420}),
+                       {640, 90, 420}),
             clock_time(18, 30));
   const Query& cross_join =
       one_off(workload, "acme-analytics", "ben.novak@example.com", {2600, 1900, 5200});
