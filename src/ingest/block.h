@@ -1,0 +1,69 @@
+#pragma once
+
+#include <vector>
+
+#include "ingest/cell.h"
+#include "ingest/columns.h"
+#include "store/result.h"
+
+namespace slotwise::ingest {
+
+// One column of a Block: DuckDB's own memory, or cells made from JSON.
+struct BlockColumn {
+  const store::Column* chunk = nullptr;
+  std::vector<Cell> cells;  // those past its end are null
+
+  Cell at(size_t row) const {
+    using enum store::ColumnType;
+    if (chunk == nullptr) return row < cells.size() ? cells[row] : Cell();
+    if (chunk->is_null(row)) return {};
+    switch (chunk->type()) {
+      case text:
+        return Cell::of(chunk->text(row));
+      case integer:
+        return Cell::of(Cell::Kind::integer, chunk->integer(row));
+      case time:
+        return Cell::of(Cell::Kind::time, chunk->integer(row));
+      case boolean:
+        return Cell::of(Cell::Kind::boolean, chunk->integer(row));
+      case real:
+        return Cell::of(chunk->real(row));
+      default:
+        return {};
+    }
+  }
+};
+
+// Consecutive rows of a file.
+struct Block {
+  size_t rows = 0;
+  ColumnSet present;  // the columns that the file has shown so far
+  std::vector<BlockColumn> columns = std::vector<BlockColumn>(known_columns().size());
+
+  // For the row that is being made, which `++rows` ends.
+  void set(ColumnId id, const Cell& cell) {
+    present.set(id);
+    std::vector<Cell>& cells = columns[id].cells;
+    cells.resize(rows);
+    cells.push_back(cell);
+  }
+};
+
+// What a file's format says about its cells.
+struct Dialect {
+  char separator = 0;  // of CSV, where any cell is text and null has many spellings
+  bool is_api_resources = false;
+};
+
+class RowSource {
+ public:
+  virtual ~RowSource() = default;
+
+  // Null at the end. A block lasts until the next call. A file that has columns and no rows gives
+  // one empty block.
+  virtual const Block* next() = 0;
+  virtual Dialect dialect() const = 0;
+  virtual std::optional<double> fraction_read() const = 0;
+};
+
+}  // namespace slotwise::ingest

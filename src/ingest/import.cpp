@@ -1,0 +1,224 @@
+#include "ingest/import.h"
+
+#include <filesystem>
+
+#include "base/text.h"
+#include "base/zone.h"
+#include "ingest/capacity_rows.h"
+#include "ingest/column_notes.h"
+#include "ingest/job_rows.h"
+
+namespace slotwise::ingest {
+namespace {
+
+// What the options say on behalf of the files.
+struct Given {
+  const View* view = nullptr;
+  std::string location;
+  std::string project;
+  std::optional<Second> from;
+  std::optional<Second> to;
+
+  explicit Given(const Options& options) : project(options.text("project").value_or("")) {
+    if (const auto name = options.text("view")) view = &view_option(*name);
+    if (const auto text = options.text("location")) location = location_option(*text);
+    const Zone zone(options.text("tz").value_or("UTC"));
+    if (const auto text = options.text("from")) from = to_second(zone.parse_option("from", *text));
+    if (const auto text = options.text("to")) to = to_second(zone.parse_option("to", *text));
+    if (from && to && *from >= *to) throw UsageError("--from must be before --to");
+  }
+
+  Window covered(Window rows) const {
+    if (rows.empty() && !(from && to)) return {};
+    return {from.value_or(floor_to(rows.from, kHour)), to.value_or(ceil_to(rows.to, kHour))};
+  }
+};
+
+struct ViewTotals {
+  int64_t files = 0;
+  WindowSet covered;
+  ColumnSet columns = ColumnSet().set();  // that every file with rows has
+};
+
+// A column that only JSON's later rows may show, or that an option or another column replaces, is
+// asked for row by row instead.
+void check_required_columns(const InputFile& file, const View& view, const ColumnSet& columns) {
+  for (const Field& field : view.fields) {
+    if (!field.has(kRequired) || holds(columns, field.path) || field.path == "project_id") continue;
+    if (field.path == "reservation_name" && holds(columns, "reservation_id")) continue;
+    throw Error("{} looks like {}, but has no column {}. {}", file.name, view.name, field.path,
+                kExportAdvice);
+  }
+}
+
+class Import {
+ public:
+  Import(store::Store& store, const Request& request)
+      : request_(request),
+        given_(request.options),
+        files_(list_input_files(request.arguments, notes_)),
+        writer_(store, request.now, request.progress),
+        fallback_(given_.location, files_, opener_, store::stored_locations(writer_.connection())) {
+  }
+
+  Answer run() {
+    for (const InputFile& file : files_) import_file(file);
+    if (totals_.empty()) {
+      throw Error("{} holds no rows. To record that nothing ran, give --view, --from and --to",
+                  name_some(empty_files_));
+    }
+    fallback_.check(notes_);
+    opener_ = {};  // its memory is free for the commit
+    return summary(writer_.commit());
+  }
+
+ private:
+  void import_file(const InputFile& file) {
+    const auto source = opener_.open(file);
+    const Block* first = source ? source->next() : nullptr;
+    const View* view = given_.view;
+    if (view == nullptr && first != nullptr) view = &recognise(file, first->present);
+    if (first == nullptr || first->rows == 0) empty_files_.push_back(file.name);
+    if (view == nullptr) return;
+
+    FileExtent extent(file, fallback_);
+    ++totals_[view->id].files;
+    if (first != nullptr && first->rows > 0) {
+      read_rows(file, *source, first, {*view, writer_, extent, given_.project});
+    } else if (view->is_snapshot() && !given_.project.empty()) {
+      writer_.add_snapshot(view->id, extent.place("").location, given_.project);
+    } else if (given_.from && given_.to && files_.size() == 1) {
+      extent.place("");
+    }
+    add_coverage(*view, extent);
+  }
+
+  static const View& recognise(const InputFile& file, const ColumnSet& columns) {
+    if (const View* view = recognise_view(columns)) return *view;
+    throw Error(
+        "{} has none of the columns that tell an INFORMATION_SCHEMA view, such as job_id or "
+        "reservation_name. {}",
+        file.name, kExportAdvice);
+  }
+
+  void read_rows(const InputFile& file, RowSource& source, const Block* block,
+                 const FileTarget& target) {
+    const Dialect dialect = source.dialect();
+    RowReader reader(file.name, dialect, [&] { return survey_spelling(*opener_.open(file)); });
+    const auto mapper = target.view.is_job_view() ? job_mapper(target) : capacity_mapper(target);
+    const std::string activity = "Reading " + std::filesystem::path(file.name).filename().string();
+    check_required_columns(file, target.view, block->present);
+    ColumnSet columns;
+    int64_t number = 0;
+    int64_t fillers = 0;
+    for (; block != nullptr; block = source.next()) {
+      request_.progress(activity, source.fraction_read());
+      columns = block->present;
+      for (size_t row = 0; row < block->rows; ++row) {
+        reader.move_to(*block, row, ++number);
+        if (dialect.separator != 0 && reader.is_filler()) {
+          ++fillers;
+        } else {
+          mapper->add(reader);
+        }
+      }
+    }
+    mapper->finish(file.name);
+    check_clock(file, target.view, reader.spelling());
+    warn_of_row_cap(file, dialect, number - fillers);
+    totals_[target.view.id].columns &= columns;
+  }
+
+  // A spreadsheet saves times as it shows them, which is often to the minute.
+  void check_clock(const InputFile& file, const View& view, const Spelling& spelling) {
+    if (spelling.clock_with_seconds || !spelling.clock_without_seconds) return;
+    if (view.is_job_view()) {
+      throw Error(
+          "{}: no time has seconds, as happens when a spreadsheet rounds them, so run times and "
+          "peaks would be wrong. Import the file as BigQuery wrote it. {}",
+          file.name, kExportAdvice);
+    }
+    if (view.id != ViewId::reservations_timeline) {
+      notes_.push_back(file.name + " has times without seconds; they were read as whole minutes.");
+    }
+  }
+
+  void warn_of_row_cap(const InputFile& file, Dialect dialect, int64_t rows) {
+    if (dialect.is_api_resources && rows == 50) {
+      notes_.push_back(file.name +
+                       " lists exactly 50, where `bq ls` stops unless it is given --max_results.");
+    } else if (!dialect.is_api_resources && rows == 100) {
+      notes_.push_back(file.name +
+                       " has exactly 100 rows, where `bq query` stops without a word unless it is "
+                       "given --max_rows. Rows may be missing.");
+    }
+  }
+
+  void add_coverage(const View& view, const FileExtent& extent) {
+    if (view.is_snapshot()) return;
+    Second end = 0;
+    for (const auto& [location, place] : extent.places()) {
+      const Window covered = given_.covered(place.rows);
+      end = std::max(end, covered.to);
+      if (covered.empty()) continue;
+      writer_.add_coverage({view.id, location, std::string(store::kFileScope), ""}, covered);
+      totals_[view.id].covered.add(covered);
+    }
+    if (view.is_job_view()) writer_.end_job_source(end);
+  }
+
+  ColumnSet columns_of_other_job_view(ViewId id) const {
+    const auto other = totals_.find(id == ViewId::jobs ? ViewId::jobs_timeline : ViewId::jobs);
+    return view(id).is_job_view() && other != totals_.end() ? other->second.columns : ColumnSet();
+  }
+
+  Answer summary(store::WriteSummary counts) {
+    Answer answer{{{"view", "files", "added", "updated", "known", "from", "to"}, {}}, notes_};
+    if (!empty_files_.empty())
+      answer.notes.push_back("No rows in " + name_some(empty_files_) + ".");
+    for (auto& [id, totals] : totals_) {
+      const Window hull = totals.covered.hull();
+      const auto time = [&](Second edge) { return hull.empty() ? Value() : Time::at(edge); };
+      answer.table.rows.push_back({std::string(view(id).name), totals.files, counts[id].added,
+                                   counts[id].updated, counts[id].known, time(hull.from),
+                                   time(hull.to)});
+      if (!given_.project.empty()) totals.columns.set(column_id("project_id"));
+      answer.notes.append_range(
+          missing_column_notes(view(id), totals.columns, columns_of_other_job_view(id)));
+    }
+    return answer;
+  }
+
+  const Request& request_;
+  Given given_;
+  std::vector<std::string> notes_;
+  std::vector<InputFile> files_;
+  store::Writer writer_;
+  SourceOpener opener_;
+  LocationFallback fallback_;
+  std::map<ViewId, ViewTotals> totals_;
+  std::vector<std::string> empty_files_;
+};
+
+}  // namespace
+
+Answer import_files(store::Store& store, const Request& request) {
+  return Import(store, request).run();
+}
+
+const View& view_option(std::string_view name) {
+  if (const View* found = find_view(name)) return *found;
+  std::vector<std::string_view> names;
+  for (const View& known : all_views()) names.push_back(known.name);
+  throw UsageError("--view: '{}' is not one of {}", name, join(names, ", "));
+}
+
+std::string location_option(std::string_view text) {
+  std::string location = canonical_location(text);
+  if (!is_location(location)) {
+    throw UsageError("--location: '{}' is not a location such as US, EU or europe-west2", text);
+  }
+  return location;
+}
+
+}  // namespace slotwise::ingest

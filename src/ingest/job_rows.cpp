@@ -1,0 +1,139 @@
+#include "ingest/job_rows.h"
+
+namespace slotwise::ingest {
+namespace {
+
+std::string longer_than_any_job() {
+  return fmt::format("makes the job longer than the limit of {} days", kLongestJob / kDay);
+}
+
+class JobsMapper : public RowMapper {
+ public:
+  explicit JobsMapper(const FileTarget& target) : target_(target), fields_(target.view) {}
+
+  void add(RowReader& row) override {
+    Job job = fields_.read(row);
+    if (job.job_id.empty()) row.refuse_missing("job_id");
+    if (!job.creation_time) row.refuse_missing("creation_time");
+    if (job.project_id.empty()) job.project_id = target_.project;
+    FileExtent::Place& place = target_.extent.place(locations_.read(row, job.reservation_id));
+    place.add(to_second(*job.creation_time));
+    job.location = place.location;
+    target_.writer.add_job(job);
+  }
+
+ private:
+  FileTarget target_;
+  JobFields fields_;
+  LocationColumns locations_;
+};
+
+// The hot loop of an import: it allocates nothing, and reads the job's own columns only when the
+// store asks for them.
+class TimelineMapper : public RowMapper {
+ public:
+  explicit TimelineMapper(const FileTarget& target) : target_(target), fields_(target.view) {}
+
+  void add(RowReader& row) override {
+    const auto start = row.number(period_start_);
+    if (!start) row.refuse_missing("period_start");
+    const auto slot_ms = row.number(period_slot_ms_);
+    has_slot_time_ |= slot_ms.has_value();
+    const JobSecond second{*start / kMicrosPerSecond, slot_ms.value_or(0),
+                           parse_job_state(row.text(state_)),
+                           row.has(runnable_units_) ? row.number(runnable_units_) : std::nullopt};
+    needs_slot_time_ |= second.state != JobState::pending;
+
+    const std::string_view reservation_id = row.text(reservation_id_);
+    FileExtent::Place& place = target_.extent.place(locations_.read(row, reservation_id));
+    place.add(second.second);
+    store::JobRef job{place.location, row.text(project_id_), row.text(job_id_)};
+    if (job.job_id.empty()) row.refuse_missing("job_id");
+    if (job.project_id.empty()) job.project_id = target_.project;
+    if (target_.writer.add_second(job, reservation_id, second)) add_job(row, job, second.second);
+  }
+
+  void finish(const std::string& file_name) override {
+    if (needs_slot_time_ && !has_slot_time_) {
+      throw Error("{}: no row has a value in period_slot_ms. {}", file_name, kExportAdvice);
+    }
+  }
+
+ private:
+  void add_job(RowReader& row, const store::JobRef& known, Second second) {
+    Job job = fields_.read(row);
+    if (job.creation_time && std::abs(second - to_second(*job.creation_time)) > kLongestJob) {
+      row.refuse(period_start_, longer_than_any_job());
+    }
+    job.location = known.location;
+    if (job.project_id.empty()) job.project_id = target_.project;
+    if (job.end_time) job.state = job_state_name(JobState::done);
+    job.listed = false;
+    target_.writer.add_job(job);
+  }
+
+  FileTarget target_;
+  JobFields fields_;
+  LocationColumns locations_;
+  ColumnId period_start_ = column_id("period_start");
+  ColumnId period_slot_ms_ = column_id("period_slot_ms");
+  ColumnId runnable_units_ = column_id("period_estimated_runnable_units");
+  ColumnId state_ = column_id("state");
+  ColumnId reservation_id_ = column_id("reservation_id");
+  ColumnId project_id_ = column_id("project_id");
+  ColumnId job_id_ = column_id("job_id");
+  bool has_slot_time_ = false;
+  bool needs_slot_time_ = false;
+};
+
+}  // namespace
+
+JobFields::JobFields(const View& view)
+    : start_time_(column_id(view.id == ViewId::jobs ? "start_time" : "job_start_time")),
+      end_time_(column_id(view.id == ViewId::jobs ? "end_time" : "job_end_time")) {
+  for (const Field& field : view.fields) {
+    if (field.job_text != nullptr || field.job_number != nullptr) {
+      fields_.push_back({&field, column_id(field.path)});
+    }
+  }
+}
+
+Job JobFields::read(RowReader& row) {
+  Job job;
+  for (const auto [field, id] : fields_) {
+    if (field->job_text != nullptr) {
+      job.*field->job_text = row.text(id);
+    } else {
+      job.*field->job_number = row.number(id);
+    }
+  }
+  if (row.has(table_name_) && !row.text(table_name_).empty()) {
+    job.destination_table = destination_table_ = fmt::format(
+        "{}.{}.{}", row.text(table_project_), row.text(table_dataset_), row.text(table_name_));
+  }
+  if (job.state.empty() && job.end_time) job.state = job_state_name(JobState::done);
+  check_times(job, row);
+  return job;
+}
+
+void JobFields::check_times(const Job& job, RowReader& row) const {
+  const auto began = job.start_time ? job.start_time : job.creation_time;
+  if (job.end_time && began && *job.end_time < *began) {
+    row.refuse(end_time_, "is before the job's start, " + format_time(*began));
+  }
+  std::optional<Micros> first = job.creation_time ? job.creation_time : job.start_time;
+  if (!first) return;
+  if (job.start_time && std::abs(*job.start_time - *first) > to_micros(kLongestJob)) {
+    row.refuse(start_time_, longer_than_any_job());
+  }
+  if (job.end_time && *job.end_time - std::min(*first, *began) > to_micros(kLongestJob)) {
+    row.refuse(end_time_, longer_than_any_job());
+  }
+}
+
+std::unique_ptr<RowMapper> job_mapper(const FileTarget& target) {
+  if (target.view.id == ViewId::jobs) return std::make_unique<JobsMapper>(target);
+  return std::make_unique<TimelineMapper>(target);
+}
+
+}  // namespace slotwise::ingest

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "ingest/formats.h"
+#include "ingest/row_reader.h"
+#include "model/reservation_id.h"
+
+namespace slotwise::ingest {
+
+bool is_location(std::string_view canonical);
+
+// Reads the location that a row itself tells.
+class LocationColumns {
+ public:
+  // Canonical; empty if the row does not tell. It lasts until the next call.
+  const std::string& read(RowReader& row) { return read(row, row.text(reservation_id_)); }
+  const std::string& read(RowReader& row, std::string_view reservation_id) {
+    if (is_reserved(reservation_id)) {
+      if (reservation_id != reservation_) remember(reservation_id);
+      if (!of_reservation_.empty()) return of_reservation_;
+    }
+    return read_other(row);
+  }
+
+ private:
+  void remember(std::string_view reservation_id);
+  const std::string& read_other(RowReader& row);
+
+  ColumnId reservation_id_ = column_id("reservation_id");
+  ColumnId location_ = column_id("location");
+  ColumnId ddl_ = column_id("ddl");
+  std::string reservation_;
+  std::string of_reservation_;
+  std::string other_;
+};
+
+// Decides where the rows that tell no location belong. It takes the first location that the files
+// tell, so that nothing is read twice, and refuses afterwards if they told several.
+class LocationFallback {
+ public:
+  LocationFallback(std::string option, std::span<const InputFile> files, SourceOpener& opener,
+                   std::vector<std::string> stored)
+      : option_(std::move(option)), files_(files), opener_(opener), stored_(std::move(stored)) {}
+
+  void add_told(const InputFile& file, const std::string& location);
+  std::string choose(const InputFile& file);
+  void check(std::vector<std::string>& notes) const;  // after the last file
+
+ private:
+  const std::set<std::string>& told_by(const InputFile& file);
+
+  std::string option_;
+  std::span<const InputFile> files_;
+  SourceOpener& opener_;
+  std::vector<std::string> stored_;
+  std::map<const InputFile*, std::set<std::string>> told_;
+  std::vector<const InputFile*> guessed_;
+};
+
+}  // namespace slotwise::ingest

@@ -1,0 +1,146 @@
+#include "ingest/query_source.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "store/sql.h"
+
+namespace slotwise::ingest {
+namespace {
+
+using Selected = std::map<ColumnId, const FileQuery::Column*>;
+
+Selected select_known(const FileQuery& query) {
+  Selected selected;
+  for (const FileQuery::Column& column : query.columns) {
+    const auto id = find_column(column.name);
+    if (!id) continue;
+    if (const auto [first, is_new] = selected.emplace(*id, &column); !is_new) {
+      throw Error("{}: the columns '{}' and '{}' are both {}; remove one", query.file_name,
+                  first->second->name, column.name, known_columns()[*id].path);
+    }
+  }
+  return selected;
+}
+
+// For each array that the file spreads over columns such as labels.key and labels.value, the
+// arguments of a struct_pack that makes one element.
+std::map<ColumnId, std::vector<FileQuery::Column>> flattened_arrays(const FileQuery& query,
+                                                                    const Selected& selected) {
+  constexpr std::pair<std::string_view, std::string_view> kTellingMembers[] = {
+      {"labels", "key"},
+      {"referenced_tables", "table_id"},
+      {"timeline", "elapsed_ms"},
+      {"job_stages", "id"},
+      {"per_second_details", "start_time"}};
+  std::map<ColumnId, std::vector<FileQuery::Column>> arrays;
+  for (const auto& [array, telling_member] : kTellingMembers) {
+    std::vector<FileQuery::Column> members;
+    for (const auto& [name, sql] : query.columns) {
+      const std::string snake = snake_case(name);
+      if (snake.size() > array.size() + 1 && snake.starts_with(array) &&
+          snake[array.size()] == '_') {
+        members.push_back({snake.substr(array.size() + 1), sql});
+      }
+    }
+    if (!selected.contains(column_id(array)) &&
+        std::ranges::contains(members, telling_member, &FileQuery::Column::name)) {
+      arrays.emplace(column_id(array), std::move(members));
+    }
+  }
+  return arrays;
+}
+
+std::string element_sql(const std::vector<FileQuery::Column>& members) {
+  std::vector<std::string> pairs;
+  std::vector<std::string> nulls;
+  for (const auto& [name, sql] : members) {
+    pairs.push_back(store::quoted(name) + ", " + sql);
+    nulls.push_back(sql + " IS NULL");
+  }
+  return fmt::format("CASE WHEN NOT ({}) THEN json_object({}) END", join(nulls, " AND "),
+                     join(pairs, ", "));
+}
+
+class QuerySource : public RowSource {
+ public:
+  QuerySource(const store::Database& database, FileQuery query)
+      : query_(std::move(query)), connection_(database) {
+    const std::string sql = plan();
+    // DuckDB reads ahead on its own thread until this much is waiting.
+    connection_.execute("SET streaming_buffer_size = '32MB'");
+    explained([&] { result_ = connection_.stream(sql); });
+  }
+
+  const Block* next() override {
+    explained([&] { block_.rows = result_->next_chunk(); });
+    if (std::exchange(started_, true) && block_.rows == 0) return nullptr;
+    for (size_t index = 0; index < ids_.size() && block_.rows > 0; ++index) {
+      block_.columns[ids_[index]].chunk = &result_->column(index);
+    }
+    rows_read_ += static_cast<double>(block_.rows);
+    return &block_;
+  }
+
+  Dialect dialect() const override { return query_.dialect; }
+
+  std::optional<double> fraction_read() const override {
+    if (!query_.expected_rows) return std::nullopt;
+    return std::min(1.0, rows_read_ / std::max(1.0, *query_.expected_rows));
+  }
+
+ private:
+  template <typename Step>
+  void explained(Step step) {
+    try {
+      step();
+    } catch (const Error& failure) {
+      throw Error("{}", query_.explain(failure.what()));
+    }
+  }
+
+  std::string add(ColumnId id, const std::string& sql) {
+    ids_.push_back(id);
+    block_.present.set(id);
+    return fmt::format("{} AS k{}", sql, id);
+  }
+
+  std::string plan() {
+    const Selected selected = select_known(query_);
+    std::vector<std::string> columns;
+    std::vector<std::string> names;
+    for (const auto& [id, column] : selected) {
+      columns.push_back(add(id, column->sql));
+      names.push_back(fmt::format("k{}", id));
+    }
+    if (columns.empty()) return "SELECT 1 WHERE false";
+    std::vector<std::string> gathered;
+    for (const auto& [id, members] : flattened_arrays(query_, selected)) {
+      columns.push_back(add(id, element_sql(members)));
+      gathered.push_back(
+          fmt::format("to_json(list(k{0} ORDER BY position) FILTER (k{0} IS NOT NULL))", id));
+    }
+    std::string sql = fmt::format("SELECT {} FROM {}", join(columns, ", "), query_.from);
+    if (gathered.empty()) return sql;
+    return store::sql_file(
+        "ingest/gather_arrays",
+        {{"rows", sql}, {"columns", join(names, ", ")}, {"arrays", join(gathered, ", ")}});
+  }
+
+  FileQuery query_;
+  store::Connection connection_;
+  std::optional<store::Result> result_;
+  std::vector<ColumnId> ids_;  // of the result's columns
+  Block block_;
+  bool started_ = false;
+  double rows_read_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RowSource> open_query(const store::Database& database, FileQuery query) {
+  return std::make_unique<QuerySource>(database, std::move(query));
+}
+
+}  // namespace slotwise::ingest

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ingest/block.h"
+#include "ingest/input_file.h"
+#include "store/database.h"
+
+namespace slotwise::ingest {
+
+// A file that DuckDB parses.
+struct FileQuery {
+  struct Column {
+    std::string name;  // as the file spells it
+    std::string sql;
+  };
+
+  std::string file_name;
+  OpenFile file;
+  std::string from;
+  std::vector<Column> columns;
+  Dialect dialect;
+  std::optional<double> expected_rows;
+  // Says what is wrong with the file, given DuckDB's message.
+  std::function<std::string(std::string_view)> explain;
+};
+
+std::unique_ptr<RowSource> open_query(const store::Database& database, FileQuery query);
+
+}  // namespace slotwise::ingest

@@ -1,0 +1,230 @@
+#include "ingest/row_reader.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include "base/text.h"
+#include "ingest/resource_name.h"
+#include "model/reservation_id.h"
+
+namespace slotwise::ingest {
+namespace {
+
+using enum FieldType;
+
+int64_t most_of(std::string_view path) {
+  if (path == "total_slot_ms") return kMostSlotMsInJob;
+  if (path == "period_slot_ms") return kMostSlots * 1000;
+  if (path == "period_autoscale_slot_seconds") return kMostSlots * kMinute;
+  return path.contains("slot") ? kMostSlots : std::numeric_limits<int64_t>::max();
+}
+
+bool spells_null(std::string_view written) {
+  constexpr std::array<std::string_view, 14> kNulls{"null", "NULL", "Null", "None", "NaN",
+                                                    "nan",  "NaT",  "<NA>", "NA",   "N/A",
+                                                    "n/a",  "#N/A", "\\N",  "-"};
+  return written.size() <= 4 && std::ranges::contains(kNulls, written);
+}
+
+std::string canonical_reservation(std::string_view written) {
+  if (const auto name = ResourceName::parse(written)) {
+    if (name->reservation == "none") return {};
+    return ReservationId{std::string(name->project), canonical_location(name->location),
+                         std::string(name->reservation)}
+        .text();
+  }
+  if (const auto id = ReservationId::parse(written)) return id->text();
+  return written == "none" || written == "unreserved" ? "" : std::string(written);
+}
+
+// Reads the cell as if the spelling were settled, so that an ambiguous one costs no exception.
+// What it then shows of the other way is evidence, and both ways are tried.
+void learn_spelling(const Cell& cell, bool is_time, Spelling& seen) {
+  for (const bool european : {false, true}) {
+    Spelling assumed{seen.separator, !european, european, european, !european};
+    try {
+      is_time ? to_time(cell, assumed) : to_integer(cell, assumed);
+    } catch (const BadValue&) {  // NOLINT(bugprone-empty-catch): the import reports it in its turn
+    }
+    if (european) {
+      seen.decimal_point |= assumed.decimal_point;
+      seen.month_first |= assumed.month_first;
+    } else {
+      seen.decimal_comma |= assumed.decimal_comma;
+      seen.day_first |= assumed.day_first;
+    }
+  }
+}
+
+// Cut between characters.
+std::string shortened(std::string written) {
+  size_t length = 80;
+  if (written.size() <= length) return written;
+  while (length > 0 && (written[length] & 0xc0) == 0x80) --length;
+  return written.substr(0, length) + "...";
+}
+
+}  // namespace
+
+RowReader::RowReader(std::string file_name, Dialect dialect, Survey survey)
+    : file_name_(std::move(file_name)),
+      survey_(std::move(survey)),
+      spelling_{dialect.separator},
+      texts_(columns_.size()),
+      nested_(columns_.size()) {
+  for (const KnownColumn& column : columns_) {
+    Rule rule{store::ColumnType::other};
+    if (column.type == integer) rule = {store::ColumnType::integer, 0, most_of(column.path)};
+    if (column.type == boolean) rule = {store::ColumnType::boolean, 0, 1};
+    if (column.type == FieldType::time) {
+      rule = {store::ColumnType::time, to_micros(kAcceptedTimes.from),
+              to_micros(kAcceptedTimes.to) - 1};
+    }
+    rule.numeric_id = column.path.ends_with("_number") || column.path == "assignment_id" ||
+                      column.path == "capacity_commitment_id" || column.path == "assignee_id";
+    rule.verbatim = column.type == FieldType::text && !rule.numeric_id && dialect.separator == 0;
+    rule.may_spell_null = column.path != "job_id" && column.path != "reservation_name";
+    rules_.push_back(rule);
+  }
+}
+
+Cell RowReader::cell(ColumnId id) {
+  Cell found = block_->columns[id].at(row_);
+  if (spelling_.separator != 0 && found.kind == Cell::Kind::text) {
+    found = Cell::of(trim(found.text));
+    if (rules_[id].may_spell_null && spells_null(found.text)) found = {};
+  }
+  const auto parent = columns_[id].parent;
+  if (!found.is_null() || !parent || !columns_[*parent].is_struct) return found;
+  const Cell holder = cell(*parent);
+  if (holder.is_null()) return {};
+  try {
+    return nested_[id].member(holder, columns_[*parent], columns_[id].name());
+  } catch (const BadValue& problem) {
+    refuse(*parent, problem.what());
+  }
+}
+
+template <typename Convert>
+auto RowReader::checked(ColumnId id, Convert convert) {
+  for (;;) {
+    try {
+      return convert();
+    } catch (const AmbiguousValue& problem) {
+      if (!survey_) refuse(id, problem.what());
+      const Spelling seen = std::exchange(survey_, {})();
+      spelling_ = {seen.separator,
+                   seen.decimal_point,
+                   seen.decimal_comma,
+                   seen.day_first,
+                   seen.month_first,
+                   spelling_.clock_with_seconds,
+                   spelling_.clock_without_seconds};
+    } catch (const BadValue& problem) {
+      refuse(id, problem.what());
+    }
+  }
+}
+
+std::optional<int64_t> RowReader::converted_number(ColumnId id) {
+  if (!has(id) && !columns_[id].parent) return std::nullopt;
+  const Cell found = cell(id);
+  if (found.is_null()) return std::nullopt;
+  return checked(id, [&]() -> int64_t {
+    if (columns_[id].type == FieldType::time) return to_time(found, spelling_);
+    if (columns_[id].type == boolean) return to_boolean(found) ? 1 : 0;
+    const int64_t value = to_integer(found, spelling_);
+    if (value < 0) throw BadValue("is negative");
+    if (value > rules_[id].most) throw BadValue("is above the limit of {}", rules_[id].most);
+    return value;
+  });
+}
+
+std::string_view RowReader::converted_text(ColumnId id) {
+  if (!has(id) && !columns_[id].parent) return {};
+  Conversion& last = texts_[id];
+  const store::Column* chunk = block_->columns[id].chunk;
+  if (chunk != nullptr && chunk->type() == store::ColumnType::list) {
+    return last.converted = checked(id, [&] { return pack_flat_capacity_seconds(*chunk, row_); });
+  }
+  const Cell found = cell(id);
+  if (found.is_null()) return {};
+  if (found.kind == Cell::Kind::text) {
+    if (columns_[id].type == FieldType::text && !rules_[id].numeric_id) {
+      if (spelling_.separator != 0) checked(id, [&] { refuse_rounded(found.text); });
+      return found.text;
+    }
+    if (found.text == last.written) return last.converted;
+  }
+  last.converted = checked(id, [&] { return convert_text(id, found); });
+  last.written = found.text;
+  return last.converted;
+}
+
+std::string RowReader::convert_text(ColumnId id, const Cell& cell) {
+  const KnownColumn& column = columns_[id];
+  if (column.is_nested()) return nested_[id].convert(cell, column, spelling_);
+  std::string digits;
+  if (rules_[id].numeric_id) return std::string(to_numeric_id(cell, spelling_, digits));
+  const std::string_view written = trim(to_plain_text(cell, digits));
+  if (column.type == reservation_id) return canonical_reservation(written);
+  return column.type == keyword ? to_upper(written) : std::string(written);
+}
+
+Value RowReader::value(ColumnId id) {
+  const FieldType type = columns_[id].type;
+  if (type != integer && type != boolean && type != FieldType::time) return text_or_null(text(id));
+  const auto found = number(id);
+  if (!found) return {};
+  if (type == boolean) return *found != 0;
+  return type == integer ? Value(*found) : Value(Time{*found});
+}
+
+bool RowReader::is_filler() {
+  for (ColumnId id = 0; id < columns_.size(); ++id) {
+    if (!has(id)) continue;
+    const Cell found = block_->columns[id].at(row_);
+    if (found.is_null()) continue;
+    if (found.kind != Cell::Kind::text) return false;
+    std::string_view written = trim(found.text);
+    if (written.starts_with("\ufeff")) written.remove_prefix(3);
+    // Most rows are told from a header by their first letter alone.
+    if (written.empty()) continue;
+    if ((written[0] | ' ') != columns_[id].path[0] || find_column(written) != id) return false;
+  }
+  return true;
+}
+
+std::string RowReader::place() const {
+  return number_ == 0 ? file_name_ : fmt::format("{}, row {}", file_name_, number_);
+}
+
+void RowReader::refuse(ColumnId id, std::string_view problem) {
+  const std::string written = shortened(cell_as_written(cell(id)));
+  throw Error("{}, column {}: {} {}", place(), columns_[id].path,
+              written.empty() ? "the value" : "'" + written + "'", problem);
+}
+
+void RowReader::refuse_missing(std::string_view path, std::string_view remedy) const {
+  throw Error("{}, column {}: the value is missing{}", place(), path, remedy);
+}
+
+Spelling survey_spelling(RowSource& source) {
+  const auto columns = known_columns();
+  Spelling seen{source.dialect().separator};
+  while (const Block* block = source.next()) {
+    for (ColumnId id = 0; id < columns.size(); ++id) {
+      const FieldType type = columns[id].type;
+      if (!block->present[id] || (type != integer && type != FieldType::time)) continue;
+      for (size_t row = 0; row < block->rows; ++row) {
+        const Cell cell = block->columns[id].at(row);
+        if (cell.kind == Cell::Kind::text) learn_spelling(cell, type == FieldType::time, seen);
+      }
+    }
+  }
+  return seen;
+}
+
+}  // namespace slotwise::ingest

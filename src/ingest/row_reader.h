@@ -1,0 +1,99 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ingest/block.h"
+#include "ingest/input_limits.h"
+#include "ingest/nested.h"
+#include "ingest/scalars.h"
+
+namespace slotwise::ingest {
+
+// Gives the cells of one row at a time their columns' types. A bad value throws Error, naming the
+// file, the row, the column and the value.
+class RowReader {
+ public:
+  // Reads the whole file for what it shows of its spelling. Called at most once.
+  using Survey = std::function<Spelling()>;
+
+  RowReader(std::string file_name, Dialect dialect, Survey survey = {});
+
+  // `number` counts the file's rows from 1; 0 keeps it out of messages.
+  void move_to(const Block& block, size_t row, int64_t number) {
+    block_ = &block;
+    row_ = row;
+    number_ = number;
+  }
+  const ColumnSet& present() const { return block_->present; }
+  bool has(ColumnId id) const { return block_->present[id]; }
+  const Spelling& spelling() const { return spelling_; }
+
+  // Of an integer, which is never negative, a boolean or a time.
+  std::optional<int64_t> number(ColumnId id) {
+    // Values that Parquet has typed need only their range checked.
+    if (const store::Column* chunk = block_->columns[id].chunk;
+        chunk != nullptr && chunk->type() == rules_[id].native_type && !chunk->is_null(row_)) {
+      const int64_t value = chunk->integer(row_);
+      if (value >= rules_[id].least && value <= rules_[id].most) return value;
+    }
+    return converted_number(id);
+  }
+  // Of any other type, as FieldType describes it. It lasts until this column is read again.
+  std::string_view text(ColumnId id) {
+    const store::Column* chunk = block_->columns[id].chunk;
+    if (chunk != nullptr && chunk->type() == store::ColumnType::text) {
+      const std::string_view written = chunk->text(row_);
+      if (written.empty() || rules_[id].verbatim) return written;
+      if (written == texts_[id].written) return texts_[id].converted;
+    }
+    return converted_text(id);
+  }
+  Value value(ColumnId id);
+
+  // An empty row, or the header once more where files were joined.
+  bool is_filler();
+  [[noreturn]] void refuse(ColumnId id, std::string_view problem);
+  [[noreturn]] void refuse_missing(std::string_view path, std::string_view remedy = {}) const;
+
+ private:
+  struct Rule {
+    store::ColumnType native_type = store::ColumnType::text;
+    int64_t least = 0;
+    int64_t most = 0;
+    bool verbatim = false;
+    bool numeric_id = false;
+    bool may_spell_null = true;
+  };
+  // Neighbouring rows mostly repeat their text, so the last conversion is kept.
+  struct Conversion {
+    std::string written;
+    std::string converted;
+  };
+
+  Cell cell(ColumnId id);
+  template <typename Convert>
+  auto checked(ColumnId id, Convert convert);
+  std::optional<int64_t> converted_number(ColumnId id);
+  std::string_view converted_text(ColumnId id);
+  std::string convert_text(ColumnId id, const Cell& cell);
+  std::string place() const;
+
+  std::string file_name_;
+  Survey survey_;
+  Spelling spelling_;
+  std::span<const KnownColumn> columns_ = known_columns();
+  std::vector<Rule> rules_;
+  std::vector<Conversion> texts_;
+  std::vector<NestedReader> nested_;
+  const Block* block_ = nullptr;
+  size_t row_ = 0;
+  int64_t number_ = 0;
+};
+
+Spelling survey_spelling(RowSource& source);
+
+}  // namespace slotwise::ingest
