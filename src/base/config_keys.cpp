@@ -9,6 +9,22 @@ const std::vector<std::string_view>& config_key_patterns() {
       "store",
 
       // Copying from BigQuery.
+      "bigquery.project",
+      "bigquery.admin_projects",
+      "bigquery.locations",
+      "bigquery.scope",
+      "bigquery.scope_project",
+      "bigquery.detail",
+      "bigquery.from",
+      "bigquery.endpoint",
+      "bigquery.ca_file",
+      "bigquery.retry_for",
+      "bigquery.store_query_text",
+      "bigquery.user_hash_key_file",
+      "bigquery.poll_interval",
+      "bigquery.settings_interval",
+      "bigquery.max_query_gib",
+      "bigquery.monthly_budget",
 
       // Prices and teams.
       "prices.discount",

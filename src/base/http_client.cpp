@@ -48,7 +48,7 @@ WebResponse send_http(const WebRequest& request) {
   session.SetHeader(cpr::Header(request.headers.begin(), request.headers.end()));
   session.SetRedirect(cpr::Redirect(false));
   session.SetTimeout(std::chrono::seconds(request.timeout));
-  session.SetConnectTimeout(std::chrono::seconds(std::min<Second>(request.timeout, 20)));
+  session.SetConnectTimeout(cpr::ConnectTimeout(std::min<Second>(request.timeout, 20) * 1000));
   session.SetSslOptions(cpr::Ssl(cpr::ssl::CaInfo(trusted_certificates(request.ca_file))));
   session.SetProgressCallback(cpr::ProgressCallback([&](auto...) { return request.is_wanted(); }));
   if (is_loopback_http(request.url)) session.SetProxies({{"http", ""}});

@@ -8,11 +8,13 @@ namespace slotwise::server {
 void add_api(Service& service);
 void add_openapi(Service& service);
 void add_pages(Service& service);
+void add_sync(Service& service);
 
 inline void add_parts(Service& service) {
   add_api(service);
   add_openapi(service);
   add_pages(service);
+  add_sync(service);
 }
 
 }  // namespace slotwise::server

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/command.h"
+#include "bigquery/settings.h"
+
+namespace slotwise::app {
+
+// With the configuration's prices.
+bigquery::Settings sync_settings(const Request& request);
+
+// How fresh syncing has kept the store, and what it has cost.
+Record sync_status(store::Reader& reader, const Request& request);
+
+}  // namespace slotwise::app

@@ -1,0 +1,172 @@
+#include "bigquery/decoder.h"
+
+#include <fmt/ranges.h>
+#include <openssl/hmac.h>
+
+#include <array>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "bigquery/queries.h"
+#include "model/capacity_seconds.h"
+#include "model/reservation_id.h"
+
+namespace slotwise::bigquery {
+namespace {
+
+constexpr size_t kShortestHashKey = 16;
+constexpr size_t kMostRemembered = 100'000;
+
+// Takes the text before the first separator off the front.
+std::string_view take(std::string_view& text, char separator) {
+  const std::string_view first = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), first.size() + 1));
+  return first;
+}
+
+std::optional<int64_t> number(std::string_view cell) {
+  if (cell.empty() || cell == "NULL") return std::nullopt;
+  if (const auto value = parse_number<int64_t>(cell)) return value;
+  throw Error("BigQuery sent '{}' where a whole number belongs", cell.substr(0, 40));
+}
+
+std::optional<int64_t> number(const Field& field, std::string_view cell) {
+  return field.type == FieldType::boolean && !cell.empty() ? cell == "true" : number(cell);
+}
+
+JobState state_of(std::string_view initial) {
+  if (initial == "R") return JobState::running;
+  if (initial == "P") return JobState::pending;
+  return initial == "D" ? JobState::done : JobState::unknown;
+}
+
+void unpack_seconds(Second base, std::string_view packed, std::vector<JobSecond>& seconds) {
+  seconds.clear();
+  while (!packed.empty()) {
+    JobSecond& second = seconds.emplace_back();
+    second.second = base + number(take(packed, ',')).value_or(0);
+    second.state = state_of(take(packed, ','));
+    second.slot_ms = number(take(packed, ',')).value_or(0);
+    second.runnable_units = number(take(packed, ' '));
+  }
+}
+
+std::string capacity_seconds(std::string_view packed) {
+  std::vector<CapacitySecond> seconds;
+  while (!packed.empty()) {
+    std::string_view group = take(packed, ' ');
+    const auto next = [&] { return number(take(group, ',')); };
+    const int64_t bits = next().value_or(0);
+    for (CapacitySecond second{0, next(), next(), next(), next(), next(), next()};
+         second.second_of_minute < kMinute; ++second.second_of_minute) {
+      if ((bits >> second.second_of_minute & 1) != 0) seconds.push_back(second);
+    }
+  }
+  return pack_capacity_seconds(std::move(seconds));
+}
+
+std::string hashed_user(const std::string& key, std::string_view address) {
+  const std::string folded = to_lower(address);
+  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+  HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
+       reinterpret_cast<const unsigned char*>(folded.data()), folded.size(), digest.data(),
+       nullptr);
+  return fmt::format("user-{:02x}", fmt::join(digest.begin(), digest.begin() + 8, ""));
+}
+
+template <typename Memo, typename Make>
+std::string_view remembered(Memo& memo, std::string_view cell, Make make) {
+  const auto known = memo.find(cell);
+  return (known != memo.end() ? known : memo.emplace(cell, make()).first)->second;
+}
+
+}  // namespace
+
+void add_to(store::Writer& writer, const PackedJob& packed) {
+  const Job& job = packed.job;
+  for (const JobSecond& second : packed.seconds) {
+    writer.add_second({job.location, job.project_id, job.job_id}, packed.ran_in, second);
+  }
+  writer.add_job(job);
+}
+
+Decoder::Decoder(const Settings& settings) : job_fields_(copied_job_fields(settings)) {
+  if (settings.user_hash_key_file.empty()) return;
+  hash_key_ = trim(read_file(settings.user_hash_key_file));
+  if (hash_key_.size() < kShortestHashKey) {
+    throw Error("{} must hold a secret of at least {} characters", settings.user_hash_key_file,
+                kShortestHashKey);
+  }
+}
+
+std::string_view Decoder::reservation_id(std::string_view cell) {
+  return remembered(reservations_, cell, [&] {
+    const auto id = ReservationId::parse(cell);
+    return id ? id->text() : std::string(cell);
+  });
+}
+
+std::string_view Decoder::text(const Field& field, std::string_view cell) {
+  if (field.type == FieldType::reservation_id) return reservation_id(cell);
+  if (field.type == FieldType::labels) {
+    return remembered(labels_, cell, [&] { return labels_json(parse_label_array(cell)); });
+  }
+  // "google", which makes system changes, is nobody's address.
+  if (hash_key_.empty() || cell.empty() || cell == "google") return cell;
+  if (field.path == "user_email") {
+    return remembered(users_, cell, [&] { return hashed_user(hash_key_, cell); });
+  }
+  // The DDL of an assignment to one principal names them.
+  return field.path == "ddl" && cell.contains('@') ? "" : cell;
+}
+
+const PackedJob& Decoder::job(Cells cells, std::string_view location) {
+  if (labels_.size() > kMostRemembered) labels_.clear();
+  Job& job = packed_.job;
+  job.location = location;
+  auto cell = cells.begin();
+  for (const Field* field : job_fields_) {
+    if (field->job_text != nullptr) {
+      job.*field->job_text = text(*field, *cell++);
+    } else {
+      job.*field->job_number = number(*field, *cell++);
+    }
+  }
+  packed_.ran_in = reservation_id(cell[0]);
+  unpack_seconds(number(cell[1]).value_or(0), cell[2], packed_.seconds);
+  return packed_;
+}
+
+Row Decoder::capacity_row(const View& view, Cells cells) {
+  Row row(cells.size());
+  for (size_t index = 0; index < cells.size(); ++index) {
+    const Field& field = view.fields[index];
+    const std::string_view cell = cells[index];
+    if (cell.empty()) continue;
+    switch (field.type) {
+      case FieldType::integer:
+        row[index] = or_null(number(cell));
+        break;
+      case FieldType::boolean:
+        row[index] = cell == "true";
+        break;
+      case FieldType::time:
+        row[index] = Time{number(cell).value_or(0)};
+        break;
+      case FieldType::capacity_seconds:
+        row[index] = capacity_seconds(cell);
+        break;
+      default:
+        row[index] = text_or_null(text(field, cell));
+    }
+  }
+  return row;
+}
+
+std::string option_value(std::string_view text) {
+  std::string names(text == "NULL" ? "" : text);
+  std::erase_if(names, [](char letter) { return std::string_view("[]\"' \n").contains(letter); });
+  return to_lower(names);
+}
+
+}  // namespace slotwise::bigquery

@@ -1,0 +1,92 @@
+#include "bigquery/reply.h"
+
+#include <simdjson.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace slotwise::bigquery {
+namespace {
+
+using Found = simdjson::simdjson_result<simdjson::dom::element>;
+
+std::string_view text_of(const Found& found) {
+  std::string_view text;
+  return found.get(text) == simdjson::SUCCESS ? text : std::string_view();
+}
+
+template <typename Visit>
+void for_each_element(const Found& found, Visit visit) {
+  simdjson::dom::array elements;
+  if (found.get(elements) != simdjson::SUCCESS) return;
+  for (const simdjson::dom::element element : elements) visit(element);
+}
+
+void add_paths(const Found& fields, const std::string& prefix, ColumnPaths& paths) {
+  for_each_element(fields, [&](simdjson::dom::element field) {
+    const std::string path = prefix + std::string(text_of(field["name"]));
+    paths.insert(path);
+    add_paths(field["fields"], path + '.', paths);
+  });
+}
+
+}  // namespace
+
+struct Reply::Document {
+  simdjson::dom::document parsed;
+  Found at(std::string_view pointer) const { return parsed.root().at_pointer(pointer); }
+};
+
+std::optional<Reply> Reply::parse(const std::string& body) {
+  auto document = std::make_shared<Document>();
+  simdjson::dom::parser parser;
+  if (!parser.parse_into_document(document->parsed, body).is_object()) {
+    return std::nullopt;
+  }
+  Reply reply;
+  reply.document_ = std::move(document);
+  return reply;
+}
+
+std::string_view Reply::text(std::string_view pointer) const {
+  return text_of(document_->at(pointer));
+}
+
+std::optional<int64_t> Reply::integer(std::string_view pointer) const {
+  return parse_number<int64_t>(text(pointer));
+}
+
+bool Reply::is_true(std::string_view pointer) const {
+  bool value = false;
+  return document_->at(pointer).get(value) == simdjson::SUCCESS && value;
+}
+
+std::string Reply::json() const { return simdjson::to_string(document_->parsed.root()); }
+
+ColumnPaths Reply::column_paths() const {
+  ColumnPaths paths;
+  add_paths(document_->at("/schema/fields"), "", paths);
+  return paths;
+}
+
+Page::Page(Reply reply, size_t columns) : reply_(std::move(reply)), columns_(columns) {
+  for_each_element(reply_.document_->at("/rows"), [&](simdjson::dom::element row) {
+    const size_t before = cells_.size();
+    for_each_element(row["f"], [&](auto cell) { cells_.push_back(text_of(cell["v"])); });
+    if (cells_.size() - before != columns) {
+      throw Error("BigQuery sent a row of {} columns where the query has {}",
+                  cells_.size() - before, columns);
+    }
+  });
+}
+
+Labels parse_label_array(std::string_view json) {
+  thread_local simdjson::dom::parser parser;
+  Labels labels;
+  for_each_element(parser.parse(json.data(), json.size()), [&](simdjson::dom::element label) {
+    labels.emplace_back(text_of(label["key"]), text_of(label["value"]));
+  });
+  return labels;
+}
+
+}  // namespace slotwise::bigquery

@@ -1,0 +1,304 @@
+#include "bigquery/sync.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "bigquery/decoder.h"
+#include "model/capacity.h"
+#include "store/sql.h"
+
+namespace slotwise::bigquery {
+namespace {
+
+constexpr size_t kQueriesAhead = 4;
+
+std::string activity_of(const Read& read) {
+  const std::string what =
+      fmt::format("Reading {} in {}", read.address.name, read.address.location);
+  return read.window.empty() || read.window.to == kForever
+             ? what
+             : fmt::format("{}, {} onwards", what, format_time(to_micros(read.window.from)));
+}
+
+class Sync {
+ public:
+  Sync(store::Store& store, const Settings& settings, const Request& request, Ledger ledger,
+       Occasion occasion)
+      : store_(store),
+        settings_(settings),
+        request_(request),
+        occasion_(occasion),
+        until_(sync_end(request)),
+        ledger_(std::move(ledger)),
+        decoder_(settings),
+        client_(settings) {}
+
+  Answer run(SyncPlan plan) {
+    for (Read& read : plan.reads) queue_.push_back({std::move(read)});
+    try {
+      read_all();
+    } catch (const Error& error) {
+      record_end(error.what(), false);
+      throw;
+    }
+    for (const ViewAddress& address : plan.swept) {
+      if (!denied_.contains(address) && !put_off_) ledger_.set_last_read(address, until_);
+    }
+    Answer answer = summary();
+    record_end(answer.exit_code == 0 ? "" : answer.notes.front(), !put_off_);
+    return answer;
+  }
+
+  ~Sync() { client_.api().stop(); }
+
+ private:
+  struct Pending {
+    Read read;
+    std::future<Finished> query;
+  };
+
+  void read_all() {
+    for (size_t done = 0; !queue_.empty(); ++done) {
+      start_queries();
+      Pending next = std::move(queue_.front());
+      queue_.pop_front();
+      if (!next.query.valid()) continue;
+      const std::string activity = activity_of(next.read);
+      const Progress progress = [&, reads = done + queue_.size() + 1](auto, auto fraction) {
+        request_.progress(activity, (done + fraction.value_or(0)) / reads);
+      };
+      try {
+        Finished finished = client_.api().await(next.query, progress, "");
+        if (!denied_.contains(next.read.address)) take(next.read, std::move(finished), progress);
+      } catch (const Refusal& refusal) {
+        handle(next.read, refusal);
+      }
+    }
+  }
+
+  // A read that is left without a query is skipped.
+  void start_queries() {
+    const bool may_backfill =
+        occasion_ == Occasion::requested || !is_over_budget(ledger_, settings_, until_);
+    for (size_t index = 0; index < std::min(kQueriesAhead, queue_.size()); ++index) {
+      Pending& pending = queue_[index];
+      if (pending.query.valid() || denied_.contains(pending.read.address)) continue;
+      if (!may_backfill) {
+        put_off_ = true;
+        continue;
+      }
+      pending.query = std::async(std::launch::async, [this, read = pending.read] {
+        return client_.run(query_of(read, settings_, client_.columns(read.address)));
+      });
+    }
+  }
+
+  void do_next(const std::vector<Read>& reads) {
+    for (auto read = reads.rbegin(); read != reads.rend(); ++read) queue_.push_front({*read});
+  }
+
+  void handle(const Read& read, const Refusal& refusal) {
+    if (const std::vector<Read> parts = halves(read, refusal); !parts.empty()) {
+      do_next(parts);
+    } else if (refusal.is_lack_of_access() || read.kind == ReadKind::options) {
+      denied_.emplace(read.address, refusal.what());
+    } else if (refusal.reason == "bytesBilledLimitExceeded") {
+      throw Error(
+          "{} Raise bigquery.max_query_gib: BigQuery holds it against an estimate, which "
+          "can be far above what it bills.",
+          refusal.what());
+    } else {
+      throw Refusal(refusal);
+    }
+  }
+
+  void take(const Read& read, Finished finished, const Progress& progress) {
+    if (read.is_routine) routine_[read.address.location] += {1, finished.bytes_billed};
+    if (read.kind == ReadKind::long_running) {
+      do_next(long_running(read, std::move(finished), progress));
+      return;
+    }
+    store::Writer writer(store_, request_.now, [&](auto, auto) { progress("", 1); });
+    if (read.kind == ReadKind::jobs)
+      write_jobs(read, std::move(finished), progress, writer);
+    else if (read.kind == ReadKind::capacity)
+      write_capacity(read, std::move(finished), progress, writer);
+    else
+      write_options(read, std::move(finished), progress, writer);
+    if (!unread_admin_projects().empty()) record_unread(writer);
+    for (const auto& [id, counts] : commit(writer)) {
+      store::RowCounts& sum = counts_[{id, read.address.location}];
+      sum = {sum.added + counts.added, sum.updated + counts.updated, sum.known + counts.known};
+    }
+  }
+
+  std::vector<Read> long_running(const Read& read, Finished finished, const Progress& progress) {
+    std::vector<UnfinishedJob> jobs;
+    client_.read(std::move(finished), progress, [&](Cells cells) {
+      const Second created = parse_number<Second>(cells[2]).value_or(read.window.from);
+      jobs.push_back({std::string(cells[0]), std::string(cells[1]), created, created});
+    });
+    std::ranges::sort(jobs, {}, &UnfinishedJob::created);
+    return reads_of_unfinished(read.address, jobs, until_);
+  }
+
+  void write_jobs(const Read& read, Finished finished, const Progress& progress,
+                  store::Writer& writer) {
+    client_.read(std::move(finished), progress,
+                 [&](Cells cells) { add_to(writer, decoder_.job(cells, read.address.location)); });
+    writer.end_job_source(until_);
+    if (read.covers.empty()) return;
+    store::Source source = source_of(read.address);
+    for (const ViewId id : {ViewId::jobs, ViewId::jobs_timeline}) {
+      source.view = id;
+      writer.add_coverage(source, read.covers);
+    }
+  }
+
+  void write_capacity(const Read& read, Finished finished, const Progress& progress,
+                      store::Writer& writer) {
+    const ViewAddress& address = read.address;
+    const View& declared = *find_view(address.name);
+    client_.read(std::move(finished), progress, [&](Cells cells) {
+      writer.add_row(declared.id, address.location, decoder_.capacity_row(declared, cells));
+    });
+    if (declared.is_snapshot()) {
+      writer.add_snapshot(declared.id, address.location, address.project);
+    } else {
+      writer.add_coverage(source_of(address), read.covers);
+    }
+  }
+
+  // The view lists only options that are set. It is documented to show fluid scaling, so no row
+  // means none. It is not documented to show fairness, so no row leaves that unknown.
+  void write_options(const Read& read, Finished finished, const Progress& progress,
+                     store::Writer& writer) {
+    std::map<std::string_view, std::string> options{{kFluidScalingOption, ""}};
+    client_.read(std::move(finished), progress, [&](Cells cells) {
+      options[cells[0].ends_with(kFairnessOption) ? kFairnessOption : kFluidScalingOption] =
+          option_value(cells[1]);
+    });
+    for (const auto& [name, value] : options) {
+      writer.set_project_option(read.address.location, read.address.project, name, value);
+    }
+  }
+
+  store::WriteSummary commit(store::Writer& writer) {
+    const UsageByLocation usage = client_.take_usage();
+    for (const auto& [location, part] : usage) billed_[location] += part;
+    ledger_.add_usage(until_, usage);
+    ledger_.save(writer);
+    return writer.commit();
+  }
+
+  std::set<std::string> unread_admin_projects() const {
+    std::set<std::string> projects;
+    for (const auto& [address, why] : denied_) {
+      if (address.scope.empty() && address.name != kProjectOptions)
+        projects.insert(address.project);
+    }
+    return projects;
+  }
+
+  void record_unread(store::Writer& writer) const {
+    writer.set_property("unread_admin_projects", join(unread_admin_projects(), ","));
+  }
+
+  void record_end(const std::string& error, bool tried_everything) {
+    client_.api().stop();
+    queue_.clear();  // waits until the queries still running have been cancelled
+    ledger_.end_attempt(to_second(request_.now), error, routine_);
+    store::Writer writer(store_, request_.now, [](auto, auto) {});
+    if (!unread_admin_projects().empty() || tried_everything) record_unread(writer);
+    commit(writer);
+  }
+
+  Answer summary();
+
+  store::Store& store_;
+  const Settings& settings_;
+  const Request& request_;
+  Occasion occasion_;
+  Second until_;
+  Ledger ledger_;
+  Decoder decoder_;
+  Client client_;
+  std::deque<Pending> queue_;  // after client_, which its threads use
+  std::map<ViewAddress, std::string> denied_;
+  bool put_off_ = false;  // for the budget's sake
+  std::map<std::pair<ViewId, std::string>, store::RowCounts> counts_;
+  UsageByLocation billed_;
+  UsageByLocation routine_;
+};
+
+Answer Sync::summary() {
+  Answer answer{{{"view", "location", "added", "updated", "known"}}};
+  for (const auto& [key, counts] : counts_) {
+    answer.table.rows.push_back({std::string(view(key.first).name), key.second, counts.added,
+                                 counts.updated, counts.known});
+  }
+
+  std::map<std::string, std::pair<std::vector<std::string>, std::string>> unread;
+  std::vector<std::string> optionless;
+  for (const auto& [address, why] : denied_) {
+    const std::string where = fmt::format("{} in {}", address.project, address.location);
+    if (address.name == kProjectOptions) {
+      optionless.push_back(where);
+      continue;
+    }
+    unread[where].first.emplace_back(address.name);
+    unread[where].second = why;
+  }
+  for (const auto& [where, failure] : unread) {
+    answer.exit_code = 1;
+    answer.notes.push_back(
+        fmt::format("Totals are partial: {} of {} could not be read. `slotwise doctor` names what "
+                    "is missing. {}",
+                    name_some(failure.first, 3), where, failure.second));
+  }
+  if (!optionless.empty()) {
+    answer.notes.push_back(fmt::format(
+        "The project options of {} could not be read, so fluid scaling and reservation fairness "
+        "are unknown there.",
+        name_some(optionless)));
+  }
+  if (put_off_) answer.notes.emplace_back("The month's budget ran out before all was read.");
+  if (settings_.from > 0 && settings_.from < until_ - kRetention - kDay) {
+    answer.notes.emplace_back("BigQuery keeps 180 days, so nothing earlier was read.");
+  }
+  store::Reader reader(store_);
+  for (const std::string& location : settings_.locations) {
+    if (!denied_.contains(job_view(settings_, location)) &&
+        reader.integer("SELECT 1 FROM job_facts WHERE location = " + store::quoted(location) +
+                       " AND NOT starts_with(job_id, " + store::quoted(kOwnJobPrefix) +
+                       ") LIMIT 1") == 0) {
+      answer.notes.push_back(fmt::format(
+          "No jobs were found in {}. BigQuery gives no error for a location that you do not use.",
+          location));
+    }
+  }
+  const Usage billed = total(billed_);
+  answer.notes.push_back(fmt::format("BigQuery billed {} for this sync, in {}.",
+                                     readable_bytes(billed.bytes_billed),
+                                     counted(billed.queries, "job")));
+  return answer;
+}
+
+}  // namespace
+
+Answer sync(store::Store& store, const Settings& settings, const Request& request,
+            Occasion occasion) {
+  static std::timed_mutex turn;
+  std::unique_lock lock(turn, std::defer_lock);
+  while (!lock.try_lock_for(std::chrono::milliseconds(100))) {
+    request.progress("Waiting for the sync that is running", std::nullopt);
+  }
+  auto reader = std::make_unique<store::Reader>(store);
+  Ledger ledger(*reader);
+  SyncPlan plan = plan_reads(*reader, ledger, settings, sync_end(request), occasion);
+  reader.reset();  // an open transaction would hold back the store's checkpoints
+  return Sync(store, settings, request, std::move(ledger), occasion).run(std::move(plan));
+}
+
+}  // namespace slotwise::bigquery
