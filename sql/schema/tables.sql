@@ -105,3 +105,26 @@ CREATE TABLE reservation_runs (
   is_creation_region BOOLEAN,
   tells_autoscale BOOLEAN
 );
+
+-- The alerts that are firing, or that have cleared and still owe a post: src/alerts/journal.h.
+CREATE TABLE alerts (
+  position BIGINT NOT NULL,
+  rule VARCHAR NOT NULL,
+  subject VARCHAR NOT NULL,
+  location VARCHAR,
+  fired_second BIGINT NOT NULL,
+  cleared_second BIGINT,
+  summary VARCHAR NOT NULL,
+  page VARCHAR NOT NULL,
+  firing_posted BOOLEAN NOT NULL
+);
+
+CREATE TABLE alert_jobs (
+  alert_position BIGINT NOT NULL,
+  job_id VARCHAR NOT NULL,
+  project_id VARCHAR,
+  user_email VARCHAR,
+  slot_hours DOUBLE NOT NULL
+);
+
+CREATE TABLE alert_progress (rule VARCHAR NOT NULL, location VARCHAR, judged_second BIGINT NOT NULL);
