@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ struct Autoscale {
   store::AutoscaleByReservation spans;
   std::vector<std::string> estimated;  // the reservations whose levels come in part from the replay
 
+  // The spans that end after `time`.
+  std::span<const AutoscaleSpan> from(std::string_view reservation_id, Second time) const;
   double slot_seconds(std::string_view reservation_id, Window window) const;
   void add_note(std::vector<std::string>& notes) const;
 };

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/time.h"
+#include "base/window_set.h"
 #include "base/zone.h"
 
 namespace slotwise::analysis {
@@ -25,6 +26,8 @@ class Buckets {
   }
   size_t index(Second time) const;     // of the bucket that holds a time in the window
   bool aligned_to(Second step) const;  // whether every cut between buckets is a multiple of it
+  // The uncovered parts of the buckets that are covered in part, each with its bucket's index.
+  std::vector<std::pair<size_t, Window>> partial_gaps(const WindowSet& covered) const;
 
  private:
   template <typename Next>
@@ -32,6 +35,25 @@ class Buckets {
 
   Window window_;
   std::vector<Second> starts_;
+};
+
+// Finds buckets quickly for times that mostly rise.
+class BucketCursor {
+ public:
+  explicit BucketCursor(const Buckets& buckets) : buckets_(buckets) {}
+
+  size_t index(Second time) {
+    if (!window_.contains(time)) {
+      index_ = buckets_.index(time);
+      window_ = buckets_[index_];
+    }
+    return index_;
+  }
+
+ private:
+  const Buckets& buckets_;
+  size_t index_ = 0;
+  Window window_;
 };
 
 }  // namespace slotwise::analysis

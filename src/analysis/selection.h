@@ -60,6 +60,8 @@ class Selection {
 
   // The filters as SQL, without the window. "true" if there are none.
   std::string where(Rows rows = Rows::use) const;
+  // The view job_counts, within the window and the filters, for a FROM clause.
+  std::string job_counts() const;
   std::vector<std::string> filtered_columns() const;
   // Whether a filter picks among the jobs of a reservation, rather than whole reservations.
   bool filters_jobs() const;

@@ -26,7 +26,7 @@ struct Use {
 };
 
 // The selection's slot time, exact to the second, read from the coarsest table that can give it.
-// The buckets set the window. Cuts between them must fall on quarters of an hour.
+// The buckets set the window.
 Use read_use(const Selection& selection, const std::vector<Dimension>& dimensions,
              const Buckets& buckets);
 

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "base/error.h"
-#include "base/text.h"
-
 namespace slotwise::app {
 
 namespace {
@@ -14,28 +11,19 @@ bool is_less(const Value& left, const Value& right) {
   return mixes_numbers ? to_number(left) < to_number(right) : left < right;
 }
 
-void sort_rows(Table& table, std::string_view order) {
-  const bool descending = order.starts_with('-') || order.ends_with(":desc");
-  if (order.starts_with('-')) order.remove_prefix(1);
-  if (order.ends_with(":desc") || order.ends_with(":asc"))
-    order = order.substr(0, order.rfind(':'));
-  const auto column = table.find_column(order);
-  if (!column) {
-    throw UsageError("--sort: there is no column '{}'; choose from {}", order,
-                     join(table.columns, ", "));
-  }
+void sort_rows(Table& table, SortOrder order) {
   std::ranges::stable_sort(table.rows, [&](const Row& left_row, const Row& right_row) {
-    const Value& left = left_row[*column];
-    const Value& right = right_row[*column];
+    const Value& left = left_row[order.column];
+    const Value& right = right_row[order.column];
     if (is_null(left) || is_null(right)) return !is_null(left);
-    return descending ? is_less(right, left) : is_less(left, right);
+    return order.descending ? is_less(right, left) : is_less(left, right);
   });
 }
 
 }  // namespace
 
 void sort_and_page(Answer& answer, const Options& options) {
-  if (const auto order = options.text("sort")) sort_rows(answer.table, *order);
+  if (const auto order = options.sort_order(answer.table.columns)) sort_rows(answer.table, *order);
   if (!options.has("offset") && !options.has("limit")) return;
   std::vector<Row>& rows = answer.table.rows;
   const int64_t total = std::ssize(rows);

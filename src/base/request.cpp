@@ -69,4 +69,18 @@ bool Options::flag(std::string_view name) const {
   throw UsageError("--{}: '{}' is neither true nor false", name, given);
 }
 
+std::optional<SortOrder> Options::sort_order(const std::vector<std::string>& columns) const {
+  const auto given = text("sort");
+  if (!given) return std::nullopt;
+  std::string_view name = *given;
+  const bool descending = name.starts_with('-') || name.ends_with(":desc");
+  if (name.starts_with('-')) name.remove_prefix(1);
+  if (name.ends_with(":desc") || name.ends_with(":asc")) name = name.substr(0, name.rfind(':'));
+  const auto found = std::ranges::find(columns, name);
+  if (found == columns.end()) {
+    throw UsageError("--sort: there is no column '{}'; choose from {}", name, join(columns, ", "));
+  }
+  return SortOrder{static_cast<size_t>(found - columns.begin()), descending};
+}
+
 }  // namespace slotwise

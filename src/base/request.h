@@ -12,6 +12,11 @@
 
 namespace slotwise {
 
+struct SortOrder {
+  size_t column;
+  bool descending;
+};
+
 // Options by name, without the leading dashes, from the command line or a URL.
 // The typed readers throw UsageError, naming the option and its value.
 class Options {
@@ -32,6 +37,7 @@ class Options {
   std::optional<double> number(std::string_view name) const;
   std::optional<Second> duration(std::string_view name) const;  // 1s or more
   bool flag(std::string_view name) const;
+  std::optional<SortOrder> sort_order(const std::vector<std::string>& columns) const;  // --sort
   const std::vector<Entry>& entries() const { return entries_; }
 
  private:

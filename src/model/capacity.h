@@ -31,6 +31,8 @@ struct ReservationSettings {
   bool baseline_billed = true;  // false on the original secondary of a failover
 
   int64_t most_autoscaled_slots() const;  // under either way of setting it
+  int64_t own_ceiling() const { return slot_capacity + most_autoscaled_slots(); }
+  bool borrows() const { return !ignore_idle_slots && edition != "STANDARD"; }
   bool operator==(const ReservationSettings&) const = default;
 };
 
@@ -57,6 +59,7 @@ struct ReservationHistory {
   WindowSet autoscale_recorded;  // where the timeline or the changes tell the autoscaled slots
   WindowSet in_timeline;         // where RESERVATIONS_TIMELINE is stored
   std::vector<AutoscaleSpan> logged_autoscale;  // the non-zero levels in RESERVATION_CHANGES
+  int64_t latest_autoscale_slots = 0;           // in the newest record of any view
 
   const ReservationSettings* settings_at(Second time) const;
   const ReservationSettings* current() const { return settings_at(kForever - 1); }

@@ -7,6 +7,7 @@
 
 #include "model/reservation_id.h"
 #include "store/capacity_events.h"
+#include "store/sql.h"
 
 namespace slotwise::store {
 namespace {
@@ -39,6 +40,7 @@ struct Evidence {
   std::vector<Event> events;
   std::vector<Window> runs;
   std::vector<std::pair<Second, int64_t>> logged_levels;
+  Second last_change = 0;
 };
 
 using EvidenceById = std::map<std::string, Evidence>;
@@ -67,6 +69,8 @@ void read_changes(Connection& connection, EvidenceById& all) {
     Evidence& evidence = add_event(all, rows, time, rows.text(11));
     Event& event = evidence.events.back();
     event.is_creation_region = rows.integer(13);
+    evidence.history.latest_autoscale_slots = rows.integer(12);
+    evidence.last_change = time;
     if (event.action != "SNAPSHOT") {
       evidence.logged_levels.emplace_back(time, event.ends_life() ? 0 : rows.integer(12));
     }
@@ -85,6 +89,22 @@ void read_timeline(Connection& connection, EvidenceById& all) {
     evidence.runs.push_back(run);
     evidence.history.in_timeline.add(run);
     if (rows.integer(13) != 0) evidence.history.autoscale_recorded.add(run);
+  }
+}
+
+void read_latest_minute(Connection& connection, EvidenceById& all) {
+  Second end = 0;
+  for (const auto& [id, evidence] : all)
+    end = std::max(end, evidence.history.in_timeline.hull().to);
+  if (end == 0) return;
+  Result rows = connection.query(
+      "SELECT concat(project_id, ':', location, '.', reservation_name), autoscale_current_slots "
+      "FROM reservation_minutes WHERE " +
+      times_in("period_start", {end - kMinute, end}));
+  while (rows.next()) {
+    Evidence& evidence = all.at(std::string(rows.text(0)));
+    if (evidence.last_change < end - kMinute)
+      evidence.history.latest_autoscale_slots = rows.integer(1);
   }
 }
 
@@ -186,6 +206,7 @@ std::vector<ReservationHistory> read_reservation_histories(Connection& connectio
   EvidenceById all;
   read_changes(connection, all);
   read_timeline(connection, all);
+  read_latest_minute(connection, all);
 
   std::map<std::pair<std::string, std::string>, WindowSet> timelines;
   for (const auto& [id, evidence] : all) {

@@ -1,0 +1,53 @@
+#include "analysis/autoscale.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/autoscale_estimate.h"
+#include "base/text.h"
+
+namespace slotwise::analysis {
+
+std::span<const AutoscaleSpan> Autoscale::from(std::string_view reservation_id, Second time) const {
+  const auto found = spans.find(reservation_id);
+  if (found == spans.end()) return {};
+  const std::vector<AutoscaleSpan>& levels = found->second;
+  return {std::ranges::partition_point(
+              levels, [&](const AutoscaleSpan& level) { return level.window.to <= time; }),
+          levels.end()};
+}
+
+double Autoscale::slot_seconds(std::string_view reservation_id, Window window) const {
+  double total = 0;
+  for (const AutoscaleSpan& span : from(reservation_id, window.from)) {
+    if (span.window.from >= window.to) break;
+    total += span.slots * static_cast<double>(span.window.clip(window).seconds());
+  }
+  return total;
+}
+
+void Autoscale::add_note(std::vector<std::string>& notes) const {
+  if (estimated.empty()) return;
+  notes.push_back(fmt::format(
+      "Autoscaled slots of {} are estimated by replaying use, because no stored view records them. "
+      "RESERVATIONS_TIMELINE has what was charged.",
+      name_some(estimated)));
+}
+
+Autoscale read_autoscale(const Selection& selection, store::Resolution resolution) {
+  Autoscale autoscale{store::recorded_autoscale(selection.reader(), selection.window, resolution)};
+  for (auto& [id, estimates] : estimate_autoscale(selection)) {
+    autoscale.estimated.push_back(id);
+    std::vector<AutoscaleSpan>& levels = autoscale.spans[id];
+    if (levels.empty()) {
+      levels = std::move(estimates);
+      continue;
+    }
+    levels.insert(levels.end(), estimates.begin(), estimates.end());
+    std::ranges::sort(levels, {}, &AutoscaleSpan::window);
+  }
+  return autoscale;
+}
+
+}  // namespace slotwise::analysis

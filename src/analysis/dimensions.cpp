@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "analysis/selection.h"
+#include "analysis/teams.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "store/sql.h"
+
+namespace slotwise::analysis {
+namespace {
+
+Dimension stored(std::string_view name, const std::string& column) {
+  return {std::string(name), column, column, {column}};
+}
+
+Dimension label_dimension(std::string_view key) {
+  if (key.empty()) throw UsageError("a label needs its key, as in label:team or team=ads");
+  std::string pointer = "/";
+  for (const char letter : key) {
+    pointer += letter == '~' ? "~0" : letter == '/' ? "~1" : std::string(1, letter);
+  }
+  return {"label",
+          "label",
+          fmt::format("json_extract_string(labels, {})", store::quoted(pointer)),
+          {"labels"}};
+}
+
+// Many exports have no edition column, so the reservation's edition at the time fills in.
+Dimension edition_dimension(const CapacityHistory& capacity, Rows rows) {
+  Dimension edition{"edition", "edition", "edition", {"edition", "reservation_id"}};
+  std::string cases;
+  for (const ReservationHistory& reservation : capacity.reservations) {
+    const auto& spans = reservation.spans;
+    for (size_t index = 0; index < spans.size(); ++index) {
+      std::string condition = "reservation_id = " + store::quoted(reservation.id);
+      if (index + 1 < spans.size()) {
+        if (spans[index + 1].settings.edition == spans[index].settings.edition) continue;
+        const Window before{0, spans[index + 1].window.from};
+        condition += " AND " + (rows == Rows::use ? store::seconds_in("period", before)
+                                                  : store::times_in("creation_time", before));
+        edition.stored_columns.emplace_back("period");
+      }
+      cases +=
+          fmt::format(" WHEN {} THEN {}", condition, store::quoted(spans[index].settings.edition));
+    }
+  }
+  if (!cases.empty()) edition.sql = fmt::format("coalesce(edition, CASE{} END)", cases);
+  return edition;
+}
+
+}  // namespace
+
+Dimension Selection::dimension(std::string_view name, Rows rows) const {
+  constexpr std::string_view kLabelPrefix = "label:";
+  if (name == "project") return stored(name, "project_id");
+  if (name == "user") return stored(name, "user_email");
+  if (name == "reservation") return stored(name, "reservation_id");
+  if (name == "query") return stored(name, "query_hash");
+  if (name == "job_type" || name == "location") return stored(name, std::string(name));
+  if (name == "edition") return edition_dimension(capacity(), rows);
+  if (name == "team") return team_dimension(request().config);
+  if (name.starts_with(kLabelPrefix)) return label_dimension(name.substr(kLabelPrefix.size()));
+  if (rows == Rows::jobs) {
+    if (name == "reason") return {"reason", "reason", "error_reason", {"error_reason"}};
+    if (name == "statement_type" || name == "state") return stored(name, std::string(name));
+  }
+  throw UsageError(
+      "--by: '{}' is not one of project, user, reservation, query, label:KEY, job_type, location, "
+      "edition, team{}",
+      name, rows == Rows::jobs ? ", reason, statement_type, state" : "");
+}
+
+std::vector<Dimension> Selection::by(Rows rows) const {
+  std::vector<Dimension> dimensions;
+  for (const std::string& names : request().options.all("by")) {
+    for (const std::string_view name : split(names, ',')) {
+      Dimension next = dimension(trim(name), rows);
+      if (std::ranges::contains(dimensions, next.sql, &Dimension::sql)) continue;
+      // A second label cannot have the same column as the first.
+      if (std::ranges::contains(dimensions, next.column, &Dimension::column))
+        next.column = trim(name);
+      dimensions.push_back(std::move(next));
+    }
+  }
+  return dimensions;
+}
+
+}  // namespace slotwise::analysis

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "store/database.h"
+
+namespace slotwise::store {
+
+// Gives this connection views named and shaped as BigQuery's, each with a `location` column too.
+void create_bigquery_views(Connection& connection);
+
+}  // namespace slotwise::store
