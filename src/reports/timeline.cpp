@@ -71,9 +71,9 @@ class Timeline {
   }
 
   Answer answer() {
-    Answer answer = selection_.answer({"time", "reservation_id", "avg_slots", "peak_slots",
-                                       "baseline_slots", "autoscale_slots", "running_jobs",
-                                       "pending_jobs", "borrowed_slots", "ceiling_slots"});
+    Answer answer = selection_.answer(
+        {"time", "reservation_id", "avg_slots", "peak_slots", "baseline_slots", "autoscale_slots",
+         "running_jobs", "pending_jobs", "borrowed_slots", "ceiling_slots", "coverage"});
     const auto refuse_if_large = [&] {
       refuse_too_many(static_cast<int64_t>(buckets_.size() * loads_.size()),
                       answer.table.columns.size());
@@ -115,46 +115,55 @@ class Timeline {
     if (any_borrows) borrowed_ = read_borrowed(borrowers_, buckets_, autoscale_);
   }
 
+  struct Held {
+    std::optional<double> baseline_slots;
+    std::optional<double> autoscale_slots;
+    std::optional<int64_t> ceiling_slots;
+  };
+
+  Held held(const std::string& id, Window period, bool use_is_known) const {
+    const ReservationHistory* reservation = selection_.capacity().find(id);
+    if (reservation == nullptr) return {};
+    const Window known = period.clip({reservation->known_from, kForever});
+    if (known.empty()) return {};
+    int64_t baseline_slot_seconds = 0;
+    int64_t ceiling_slots = 0;
+    bool can_autoscale = false;
+    for (const SettingSpan& span : reservation->spans) {
+      const Second seconds = span.window.clip(known).seconds();
+      if (seconds == 0) continue;
+      baseline_slot_seconds += span.settings.slot_capacity * seconds;
+      ceiling_slots = std::max(ceiling_slots, span.settings.own_ceiling());
+      can_autoscale |= span.settings.most_autoscaled_slots() > 0;
+    }
+    const auto seconds = static_cast<double>(known.seconds());
+    Held slots{static_cast<double>(baseline_slot_seconds) / seconds, {}, ceiling_slots};
+    // The replay can estimate autoscaling only where use is known.
+    if (use_is_known || !can_autoscale || reservation->autoscale_recorded.seconds_in(known) > 0) {
+      slots.autoscale_slots = autoscale_.slot_seconds(id, known) / seconds;
+    }
+    return slots;
+  }
+
   Row row(size_t bucket, const std::string& id, const Load& load, const WindowSet& covered) const {
     const Window period = buckets_[bucket];
     const auto covered_ms = static_cast<double>(covered.seconds_in(period) * 1000);
-    const auto if_covered = [&](Value value) {
-      return covered_ms > 0 ? std::move(value) : Value();
-    };
-    Value baseline, autoscaled, borrowed, ceiling;
-    const ReservationHistory* reservation = selection_.capacity().find(id);
-    const Window known =
-        period.clip({reservation != nullptr ? reservation->known_from : kForever, kForever});
-    if (!known.empty()) {
-      int64_t baseline_seconds = 0;
-      int64_t highest = 0;
-      for (const SettingSpan& span : reservation->spans) {
-        const Second seconds = span.window.clip(known).seconds();
-        baseline_seconds += span.settings.slot_capacity * seconds;
-        if (seconds > 0) highest = std::max(highest, span.settings.own_ceiling());
-      }
-      const auto seconds = static_cast<double>(known.seconds());
-      baseline = static_cast<double>(baseline_seconds) / seconds;
-      ceiling = highest;
-      // The replay can estimate autoscaling only where use is known.
-      if (covered_ms > 0 || reservation->autoscale_recorded.seconds_in(known) > 0 ||
-          static_cast<double>(highest) == std::get<double>(baseline)) {
-        autoscaled = autoscale_.slot_seconds(id, known) / seconds;
-      }
-      const auto found = borrowed_.find(id);
-      if (!selection_.filters_jobs())
-        borrowed = ratio(found != borrowed_.end() ? found->second[bucket] : 0, covered_ms);
-    }
+    const auto if_covered = [&](auto number) { return covered_ms > 0 ? Value(number) : Value(); };
+    const Held slots = held(id, period, covered_ms > 0);
+    const auto borrowed = borrowed_.find(id);
     return {Time::at(buckets_.start(bucket)),
             text_or_null(id),
             ratio(static_cast<double>(load.slot_ms), covered_ms),
             if_covered(static_cast<double>(load.peak_slot_ms) / 1000),
-            baseline,
-            autoscaled,
+            or_null(slots.baseline_slots),
+            or_null(slots.autoscale_slots),
             if_covered(load.peak_running_jobs),
             if_covered(load.peak_pending_jobs),
-            borrowed,
-            ceiling};
+            !slots.baseline_slots || selection_.filters_jobs()
+                ? Value()
+                : ratio(borrowed != borrowed_.end() ? borrowed->second[bucket] : 0, covered_ms),
+            or_null(slots.ceiling_slots),
+            covered_ms / static_cast<double>(period.seconds() * 1000)};
   }
 
   const Selection& selection_;

@@ -42,6 +42,8 @@ Database::Database(const std::string& path, const Settings& settings) {
   Owned<duckdb_config, duckdb_destroy_config> config;
   duckdb_create_config(&config.handle);
   Settings all{{"autoinstall_known_extensions", "false"}, {"autoload_known_extensions", "false"}};
+  // In DuckDB 1.5.1 it fails on min() or max() over rows that are not yet committed.
+  all.emplace_back("disabled_optimizers", "statistics_propagation");
   all.insert(all.end(), settings.begin(), settings.end());
   for (const auto& [name, value] : all) {
     if (duckdb_set_config(config.handle, name.c_str(), value.c_str()) == DuckDBError) {
