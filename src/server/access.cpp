@@ -18,6 +18,7 @@ namespace slotwise::server {
 namespace {
 
 constexpr size_t kShortestToken = 16;
+constexpr std::array<std::string_view, 3> kOpenPaths{"/healthz", "/readyz", "/icon.svg"};
 constexpr Second kSessionLength = 30 * kDay;
 constexpr std::string_view kCookie = "slotwise_session=";
 
@@ -105,7 +106,7 @@ std::optional<HttpResponse> Access::intercept(const HttpRequest& request) const 
   if (!token_.empty() && request.method == "POST" && !is_for_a_program(request)) {
     return sign_in(request);
   }
-  if (request.path == "/healthz" || request.path == "/readyz" || is_admitted(request)) {
+  if (std::ranges::contains(kOpenPaths, request.path) || is_admitted(request)) {
     return std::nullopt;
   }
   if (token_.empty()) return error_response(403, "only a trusted proxy may reach this server");

@@ -32,7 +32,9 @@ void check_reservation_id(std::string_view text) {
 }
 
 void check_capacity_seconds(std::string_view bytes) {
-  const auto seconds = unpack_capacity_seconds(bytes);
+  // Arbitrary bytes may repeat a second, which packing drops.
+  const auto seconds =
+      unpack_capacity_seconds(pack_capacity_seconds(unpack_capacity_seconds(bytes)));
   const auto is_in_minute = [](int second) { return second >= 0 && second < kMinute; };
   require(std::ranges::all_of(seconds, is_in_minute, &CapacitySecond::second_of_minute));
   require(unpack_capacity_seconds(pack_capacity_seconds(seconds)) == seconds);

@@ -32,6 +32,8 @@ export class Slotwise {
     TSAN_OPTIONS: process.env.TSAN_OPTIONS,
     UBSAN_OPTIONS: process.env.UBSAN_OPTIONS,
   };
+  /** No file that a command writes may grow past this, as on a full disk. */
+  fileLimitKib: number | null = null;
   #children = new Set<ChildProcess>();
   #files = 0;
 
@@ -47,7 +49,9 @@ export class Slotwise {
   start(words: string[]) {
     const store = words[0] === "demo" ? [] : ["--store", this.store];
     const clock = this.now ? ["--now", iso(this.now)] : [];
-    const child = spawn(BINARY, [...words, ...store, ...clock], { cwd: this.home, env: this.env });
+    const limit = this.fileLimitKib ? ["bash", "-c", `ulimit -Sf ${this.fileLimitKib}; exec "$@"`, "-"] : [];
+    const [program = BINARY, ...rest] = [...limit, BINARY, ...words, ...store, ...clock];
+    const child = spawn(program, rest, { cwd: this.home, env: this.env });
     this.#children.add(child);
     child.once("exit", () => this.#children.delete(child));
     return child;
