@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <charconv>
 #include <chrono>
 
@@ -89,20 +90,11 @@ std::optional<Second> parse_duration(std::string_view text) {
   const char* end = text.data() + text.size();
   const auto [unit, failure] = std::from_chars(text.data(), end, count);
   if (failure != std::errc() || count < 0 || end - unit != 1) return std::nullopt;
-  switch (*unit) {
-    case 's':
-      return count;
-    case 'm':
-      return count * kMinute;
-    case 'h':
-      return count * kHour;
-    case 'd':
-      return count * kDay;
-    case 'w':
-      return count * kDay * 7;
-    default:
-      return std::nullopt;
-  }
+  constexpr std::array<Second, 5> kUnitSeconds{1, kMinute, kHour, kDay, 7 * kDay};
+  const size_t place = std::string_view("smhdw").find(*unit);
+  if (place == std::string_view::npos) return std::nullopt;
+  const Second length = count * kUnitSeconds.at(place);
+  return length <= kForever ? std::optional(length) : std::nullopt;
 }
 
 std::string format_day(Second time) {

@@ -16,9 +16,10 @@ std::optional<ReservationId> ReservationId::parse(std::string_view text) {
   const size_t dot = text.rfind('.');
   if (dot == std::string_view::npos) return std::nullopt;
   const size_t colon = text.rfind(':', dot);
-  if (colon == std::string_view::npos || colon + 1 == dot) return std::nullopt;
-  return ReservationId{std::string(text.substr(0, colon)),
-                       canonical_location(text.substr(colon + 1, dot - colon - 1)),
+  if (colon == std::string_view::npos) return std::nullopt;
+  std::string location = canonical_location(text.substr(colon + 1, dot - colon - 1));
+  if (location.empty()) return std::nullopt;
+  return ReservationId{std::string(text.substr(0, colon)), std::move(location),
                        std::string(text.substr(dot + 1))};
 }
 

@@ -28,7 +28,7 @@ void check_time(std::string_view text) {
 void check_reservation_id(std::string_view text) {
   require(reservation_name(text).size() <= text.size());
   const auto id = ReservationId::parse(text);
-  if (id) require(ReservationId::parse(id->text()).value().text() == id->text());
+  if (id) require(ReservationId::parse(id->text()).value().name == id->name);
 }
 
 void check_capacity_seconds(std::string_view bytes) {
