@@ -6,6 +6,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(LINUX)
   set(CMAKE_LINKER_TYPE MOLD)
+  # Or mold returns while its child still has the program open, and running it fails.
+  add_link_options(LINKER:--no-fork)
 endif()
 add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
 

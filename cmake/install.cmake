@@ -1,6 +1,7 @@
 # Installs the program with the toolchain's libraries that it needs, so that it runs anywhere.
 # They go in lib/slotwise, where no other program will pick them up.
 
+install(CODE "cmake_policy(SET CMP0207 NEW)")
 install(TARGETS slotwise RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
 install(RUNTIME_DEPENDENCY_SET libraries
   DESTINATION lib/slotwise

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -35,7 +36,7 @@ void for_each_job_second(std::string_view packed, Second period, Visit visit) {
   JobSecond second{period};
   for (VarintReader reader(packed); !reader.done();) {
     const uint64_t header = reader.bits();
-    second.second += unzigzag(header >> 3);
+    second.second += std::clamp(unzigzag(header >> 3), -kForever, kForever);  // if damaged
     second.state = static_cast<JobState>(header & 3);
     second.slot_ms = reader.number();
     second.runnable_units = (header & 4) != 0 ? std::optional(reader.number()) : std::nullopt;
