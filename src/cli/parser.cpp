@@ -47,9 +47,10 @@ void collect(const CLI::App& parser, Request& request) {
   }
 }
 
-const CLI::App& innermost(const CLI::App& parser) {
-  const auto chosen = parser.get_subcommands();
-  return chosen.empty() ? parser : innermost(*chosen.front());
+const CLI::App& innermost(const CLI::App& root) {
+  const CLI::App* parser = &root;
+  while (!parser->get_subcommands().empty()) parser = parser->get_subcommands().front();
+  return *parser;
 }
 
 [[noreturn]] void refuse(const CLI::App& root, const CLI::ParseError& error) {
