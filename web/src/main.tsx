@@ -6,6 +6,7 @@ import "./styles/controls.css";
 import "./styles/cards.css";
 import "./styles/table.css";
 import "./styles/chart.css";
+import "./styles/diagnose.css";
 
 const root = document.getElementById("app");
 if (root) render(<App />, root);

@@ -29,6 +29,8 @@ interface ChartProps {
   height?: number;
   markers?: Marker[];
   highlight?: Period;
+  /** The value axis reaches at least this far, so that charts side by side can share a scale. */
+  reach?: number;
   /** Called after a drag; by default it zooms the whole dashboard. */
   onSelect?: (period: Period) => void;
 }
@@ -60,14 +62,14 @@ const KEYS_HELP = "Arrow keys read the values, Shift with them selects, and Ente
 
 /** A time series. A drag zooms, a click picks a stacked series, and time that was not read is hatched. */
 export function Chart({ periods, series, format, markers = [], onSelect = zoomTo, ...props }: ChartProps) {
-  const { height = 260 } = props;
+  const { height = 260, reach } = props;
   const plot = useRef<ECharts | null>(null);
   const [hidden, setHidden] = useState<string[]>([]);
   const shown = useMemo(() => series.filter(({ name }) => !hidden.includes(name)), [series, hidden]);
   const option = useMemo(
     () => (widthPx: number) =>
-      timeSeriesOption(periods, shown, format ?? formatCompact, { widthPx, heightPx: height }),
-    [periods, shown, format, height],
+      timeSeriesOption(periods, shown, format ?? formatCompact, { widthPx, heightPx: height, reach }),
+    [periods, shown, format, height, reach],
   );
   const { cursor, selection, handlers } = useCursor(periods, onSelect, (at) => {
     const period = periods[at.index];

@@ -25,6 +25,18 @@ export function isStacked({ kind = "stack" }: Series): boolean {
   return kind === "stack";
 }
 
+/** The highest point that these series draw. */
+export function highestOf(series: Series[]): number {
+  const stacked = series.filter(isStacked);
+  const totals = stacked[0]?.values.map((_, at) =>
+    stacked.reduce((sum, { values }) => sum + (values[at] ?? 0), 0),
+  );
+  const lines = series
+    .filter(({ kind }) => kind !== "tooltip")
+    .flatMap(({ values }) => values.map((value) => value ?? 0));
+  return Math.max(0, ...(totals ?? []), ...lines);
+}
+
 function draw(series: Series, periods: Period[], periodPx: number): BarSeriesOption | LineSeriesOption {
   const { color, values } = series;
   const dense = periodPx < MIN_BAR_PX;
@@ -78,7 +90,7 @@ export function timeSeriesOption(
   periods: Period[],
   series: Series[],
   format: Formatter,
-  { widthPx, heightPx }: { widthPx: number; heightPx: number },
+  { widthPx, heightPx, reach }: { widthPx: number; heightPx: number; reach?: number },
 ): PlotOption {
   const plotPx = widthPx - MARGIN_PX.left - MARGIN_PX.right;
   return {
@@ -93,8 +105,12 @@ export function timeSeriesOption(
       axisLabel: { ...AXIS_TEXT, formatter: (value: number) => format(value) },
       splitLine: { lineStyle: { color: "var(--border)" } },
     },
-    series: series
-      .filter(({ kind }) => kind !== "tooltip")
-      .map((one) => draw(one, periods, plotPx / periods.length)),
+    series: [
+      ...series
+        .filter(({ kind }) => kind !== "tooltip")
+        .map((one) => draw(one, periods, plotPx / periods.length)),
+      // An unseen point, unlike a fixed maximum, leaves the axis its round numbers.
+      { type: "line", showSymbol: false, data: reach ? [[spanOf(periods).from, reach]] : [] },
+    ],
   };
 }

@@ -3,9 +3,13 @@ import { sentenceCase, UNKNOWN } from "../lib/format.ts";
 import { href } from "../lib/url.ts";
 import { Badge, type Tone } from "./Badge.tsx";
 
+export function jobHref(job: string, project?: string | null): string {
+  return href("/job", { job, "job-project": project });
+}
+
 export function JobLink({ job, project }: { job: string; project?: string | null }) {
   return (
-    <a class="job-link" title={job} href={href("/job", { job, "job-project": project })}>
+    <a class="job-link" title={job} href={jobHref(job, project)}>
       {job}
     </a>
   );

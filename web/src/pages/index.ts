@@ -1,10 +1,26 @@
-import { CalendarDays, Clock, Gauge, type IconNode, ListChecks, TriangleAlert } from "lucide";
+import {
+  Activity,
+  ArrowLeftRight,
+  CalendarDays,
+  Clock,
+  Gauge,
+  type IconNode,
+  LayoutDashboard,
+  ListChecks,
+  Repeat,
+  TriangleAlert,
+} from "lucide";
 import type { ComponentType } from "preact";
+import { Compare } from "./Compare.tsx";
 import { Daily } from "./Daily.tsx";
 import { Errors } from "./Errors.tsx";
 import { Hourly } from "./Hourly.tsx";
+import { Job } from "./Job.tsx";
 import { Jobs } from "./Jobs.tsx";
+import { Overview } from "./Overview.tsx";
+import { Queries } from "./Queries.tsx";
 import { Reservations } from "./Reservations.tsx";
+import { Timeline } from "./Timeline.tsx";
 
 export interface Page {
   path: string;
@@ -13,11 +29,28 @@ export interface Page {
   view: ComponentType;
   /** A page without an icon is reached by links only, not from the navigation. */
   icon?: IconNode;
+  /** It shows given jobs, so the filter bar does not apply. */
+  unfiltered?: boolean;
   section?: "Capacity" | "Workload" | "Money";
 }
 
 /** In the navigation's order. The first is also served at `/`. */
 export const PAGES: Page[] = [
+  {
+    path: "/overview",
+    title: "Overview",
+    description: "How the organization is doing, and what needs attention.",
+    view: Overview,
+    icon: LayoutDashboard,
+  },
+  {
+    path: "/timeline",
+    title: "Timeline",
+    description: "Each reservation's use against its capacity, from months down to seconds.",
+    view: Timeline,
+    icon: Activity,
+    section: "Capacity",
+  },
   {
     path: "/daily",
     title: "Daily utilization",
@@ -57,5 +90,29 @@ export const PAGES: Page[] = [
     view: Errors,
     icon: TriangleAlert,
     section: "Workload",
+  },
+  {
+    path: "/queries",
+    title: "Queries",
+    description: "Which repeated queries use the slots, and which have become slower or heavier.",
+    view: Queries,
+    icon: Repeat,
+    section: "Workload",
+  },
+  {
+    path: "/compare",
+    title: "Compare jobs",
+    description: "Two runs side by side, with what went on around each.",
+    view: Compare,
+    icon: ArrowLeftRight,
+    section: "Workload",
+    unfiltered: true,
+  },
+  {
+    path: "/job",
+    title: "Job",
+    description: "What it did, what it got, and why it took as long as it did.",
+    view: Job,
+    unfiltered: true,
   },
 ];

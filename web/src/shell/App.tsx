@@ -46,7 +46,7 @@ function Content({ page, status }: { page?: Page; status: Status }) {
   if (!page) return <Empty>There is no page at this address. Choose one from the list.</Empty>;
   return (
     <>
-      <FilterBar />
+      {!page.unfiltered && <FilterBar />}
       <div class="page" id="content" tabIndex={-1}>
         <page.view />
       </div>

@@ -33,7 +33,7 @@ function inBothWindows(columns: (prefix: string) => Column[]): Column[] {
   );
 }
 
-function Gauge({ ratio, verdict }: { ratio: number | null; verdict: string | null }) {
+export function Gauge({ ratio, verdict }: { ratio: number | null; verdict: string | null }) {
   return (
     <span class="inline gauge">
       <Meter ratio={ratio} tone={verdictStyle(verdict).tone} />

@@ -1,0 +1,34 @@
+#include "diagnose/attention.h"
+
+#include <array>
+
+namespace slotwise::diagnose {
+
+Answer attention(const analysis::Selection& selection, const std::vector<Finder>& finders) {
+  std::vector<std::pair<size_t, Finding>> ranked;  // with its place among its finder's
+  for (const Finder find : finders) {
+    std::vector<Finding> findings = find(selection);
+    for (size_t place = 0; place < std::min(kMostOfAKind, findings.size()); ++place) {
+      ranked.emplace_back(place, std::move(findings[place]));
+    }
+  }
+  std::ranges::stable_sort(
+      ranked, {}, [](const auto& entry) { return std::pair(entry.second.severity, entry.first); });
+  Answer answer =
+      selection.answer({"severity", "kind", "title", "evidence", "page", "from_time", "to_time",
+                        "reservation_id", "project_id", "job_id", "query_hash"});
+  constexpr std::array kSeverities{"high", "medium", "low"};
+  for (const auto& [place, found] : ranked) {
+    const auto time = [&](Second second) {
+      return found.window.empty() ? Value() : Value(Time::at(second));
+    };
+    answer.table.rows.push_back(
+        {kSeverities.at(static_cast<size_t>(found.severity)), std::string(found.kind), found.title,
+         found.evidence, std::string(found.page), time(found.window.from), time(found.window.to),
+         text_or_null(found.reservation_id), text_or_null(found.project_id),
+         text_or_null(found.job_id), text_or_null(found.query_hash)});
+  }
+  return answer;
+}
+
+}  // namespace slotwise::diagnose

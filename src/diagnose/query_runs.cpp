@@ -1,0 +1,69 @@
+#include "diagnose/query_runs.h"
+
+#include <unordered_map>
+
+#include "diagnose/statistics.h"
+#include "store/sql.h"
+
+namespace slotwise::diagnose {
+namespace {
+
+constexpr size_t kLeastRunsEachSide = 3;
+constexpr double kRegressed = 1.5;
+
+// The latest quarter of the values, but three if there are six, against the first half.
+Trend trend_of(const std::vector<double>& values, double least_rise) {
+  const size_t half = values.size() / 2;
+  if (half == 0) return {};
+  const size_t latest = std::max(values.size() / 4, std::min(kLeastRunsEachSide, half));
+  const std::vector before(values.begin(), values.begin() + half);
+  const std::vector lately(values.end() - latest, values.end());
+  Trend trend{percentile(before, 50), percentile(lately, 50)};
+  trend.regressed = half >= kLeastRunsEachSide && *trend.lately >= kRegressed * *trend.before &&
+                    *trend.lately - *trend.before >= least_rise &&
+                    percentile(lately, 25) > percentile(before, 90);
+  return trend;
+}
+
+}  // namespace
+
+Value Trend::change() const { return before ? ratio(*lately - *before, *before) : Value(); }
+
+Trend Query::run_time_trend() const { return trend_of(figures_of(runs, &Run::run_seconds), 1); }
+
+Trend Query::slot_time_trend() const {
+  const auto if_complete = [](const Run& run) {
+    return run.run_seconds ? run.slot_ms : std::nullopt;
+  };
+  return trend_of(figures_of(runs, if_complete), 1000);
+}
+
+std::vector<Query> read_queries(const analysis::Selection& selection) {
+  std::vector<Query> queries;
+  std::unordered_map<std::string, size_t> index_by_hash;
+  auto rows = selection.reader().stream(store::sql_file(
+      "diagnose/query_runs", {{"window", store::times_in("creation_time", selection.window)},
+                              {"filters", selection.where(analysis::Rows::jobs)}}));
+  const auto figure = [&](size_t column) {
+    return rows.is_null(column) ? std::nullopt : std::optional(rows.real(column));
+  };
+  std::string hash;
+  while (rows.next()) {
+    hash = rows.text(0);
+    const auto [entry, is_new] = index_by_hash.try_emplace(hash, queries.size());
+    if (is_new) queries.push_back({hash});
+    Query& query = queries[entry->second];
+    query.runs.push_back({rows.integer(1), rows.integer(2), figure(3), figure(4), figure(5)});
+    query.slot_ms += rows.real(4);
+  }
+  for (Query& query : queries) {
+    std::ranges::sort(query.runs, {},
+                      [](const Run& run) { return std::pair(run.created, run.job_key); });
+  }
+  std::ranges::sort(queries, [](const Query& a, const Query& b) {
+    return std::tie(b.slot_ms, a.hash) < std::tie(a.slot_ms, b.hash);
+  });
+  return queries;
+}
+
+}  // namespace slotwise::diagnose

@@ -1,0 +1,21 @@
+#include "diagnose/diagnose.h"
+#include "diagnose/slot_use.h"
+
+namespace slotwise::diagnose {
+
+Answer top_jobs(store::Reader& reader, const Request& request) {
+  constexpr int64_t kDefaultJobs = 100;
+  const analysis::Selection selection(reader, request);
+  const Holders holders = read_holders(selection, WindowSet(selection.window), selection.where(),
+                                       request.options.count("top").value_or(kDefaultJobs));
+  Answer answer = selection.answer({});
+  answer.table = holder_table(holders, selection.covered().seconds(), holders.slot_ms);
+  answer.sections.push_back({"jobs", Value(holders.jobs)});
+  if (holders.estimated) {
+    answer.notes.emplace_back(
+        "Jobs without timeline rows are spread over their run as an estimate.");
+  }
+  return answer;
+}
+
+}  // namespace slotwise::diagnose

@@ -1,0 +1,220 @@
+import { ArrowLeftRight } from "lucide";
+import { Chart } from "../charts/Chart.tsx";
+import { spanOf } from "../charts/option.ts";
+import { Card } from "../components/Card.tsx";
+import type { Column } from "../components/columns.tsx";
+import { CsvLink } from "../components/DataTable.tsx";
+import { Icon } from "../components/Icon.tsx";
+import { JobState } from "../components/Job.tsx";
+import { Empty, Loaded } from "../components/Loaded.tsx";
+import { Notes } from "../components/Notes.tsx";
+import { StatCard, StatRow } from "../components/StatCard.tsx";
+import { Table } from "../components/Table.tsx";
+import { type Answer, numberIn, type Resource, type Row, textIn, useApi } from "../lib/api.ts";
+import { formatterFor, shortReservation } from "../lib/format.ts";
+import { href, navigate, useParams } from "../lib/url.ts";
+import { Causes, Competitors, type Explained, QUERY_NAME } from "./diagnose/Explanation.tsx";
+import { Facts } from "./diagnose/Facts.tsx";
+import { fullName, type JobLoad, loadPeriods, slotSeries, timelineLink } from "./diagnose/load.ts";
+import { RunBars } from "./diagnose/Runs.tsx";
+import { Stages } from "./diagnose/Stages.tsx";
+
+interface JobDetail extends Answer {
+  stages: Row[];
+  children: Row[];
+  runs: Row[];
+}
+
+const FIGURES = [
+  { column: "queue_seconds", label: "Queued" },
+  { column: "run_seconds", label: "Ran" },
+  { column: "total_slot_ms", label: "Slot time" },
+  { column: "avg_slots", label: "Mean slots" },
+  { column: "total_bytes_processed", label: "Processed" },
+];
+
+const FACTS: (string | Column)[] = [
+  "project_id",
+  "user_email",
+  "reservation_id",
+  "location",
+  "job_type",
+  "statement_type",
+  "priority",
+  "cache_hit",
+  "creation_time",
+  "start_time",
+  "end_time",
+  { key: "parent_job_id", label: "Script" },
+  { key: "total_bytes_billed", label: "Billed" },
+  { key: "shuffle_bytes", label: "Shuffled" },
+  { key: "spilled_bytes", label: "Spilled" },
+  "query_hash",
+  { key: "labels", wrap: true },
+  { key: "destination_table", label: "Writes", wrap: true },
+  { key: "referenced_tables", label: "Reads", wrap: true },
+];
+
+const RUN_COLUMNS = ["state", "creation_time", ...FIGURES.map(({ column }) => column)];
+
+function Heading({ job, canCompare }: { job: Row; canCompare: boolean }) {
+  return (
+    <div class="subject">
+      <div>
+        <h2>
+          {job.name ?? job.job_id} <JobState job={job} />
+        </h2>
+        <p class="job-link muted">{fullName(job)}</p>
+      </div>
+      {canCompare && (
+        <a class="button" href={href("/compare", { first: fullName(job) })}>
+          <Icon of={ArrowLeftRight} size={14} />
+          Compare with a typical run
+        </a>
+      )}
+    </div>
+  );
+}
+
+function Figures({ job, summary }: { job: Row; summary?: Row }) {
+  return (
+    <StatRow>
+      {FIGURES.map(({ column, label }) => {
+        const format = formatterFor(column);
+        const usual = numberIn(summary, `usual_${column}`);
+        return (
+          <StatCard
+            key={column}
+            label={label}
+            value={format(numberIn(job, column))}
+            detail={usual !== null && `usually ${format(usual)}`}
+          />
+        );
+      })}
+    </StatRow>
+  );
+}
+
+function Slots({ load }: { load: Resource<JobLoad> }) {
+  const reservation = load.data?.reservation_id ?? null;
+  const link = load.data && timelineLink(reservation, spanOf(loadPeriods(load.data)));
+  return (
+    <Card
+      title="Slots"
+      description={
+        reservation &&
+        `What the job got, under the rest of ${shortReservation(reservation)}. Drag to see who used the slots.`
+      }
+      actions={
+        <>
+          <a href={link}>Open in the timeline</a>
+          <CsvLink of={load} />
+        </>
+      }
+    >
+      <Loaded of={load} height={290}>
+        {(data) => (
+          <Chart
+            label="The job's slots"
+            unit="Slots"
+            periods={loadPeriods(data)}
+            series={slotSeries(data)}
+            height={230}
+            onSelect={(period) => navigate(timelineLink(reservation, period))}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function OtherRuns({ job, runs }: { job: Row; runs: Row[] }) {
+  if (runs.length < 2) return null;
+  const compare: Column = {
+    key: "location",
+    label: "Compare",
+    render: (run) =>
+      run.job_id !== job.job_id && (
+        <a href={href("/compare", { first: fullName(job), second: fullName(run) })}>Compare</a>
+      ),
+  };
+  const hash = textIn(job, "query_hash");
+  return (
+    <Card
+      title="Other runs"
+      description="The runs of the same query that are nearest in time."
+      actions={hash && <a href={href("/queries", { query: hash })}>The query's history</a>}
+    >
+      <RunBars runs={runs} current={job} />
+      <Table rows={runs} sort="-creation_time" pageSize={5} columns={["job_id", ...RUN_COLUMNS, compare]} />
+    </Card>
+  );
+}
+
+function Details({ detail: { rows, stages, children, runs, notes } }: { detail: JobDetail }) {
+  const [job = {}] = rows;
+  const explained = useApi<Explained>("explain", { job: fullName(job) });
+  const load = useApi<JobLoad>("job-load", { job: fullName(job) });
+  return (
+    <div class="stack">
+      <Heading job={job} canCompare={Boolean(explained.data?.summary.typical_job_id)} />
+      {job.error_reason && (
+        <p class="failure">
+          <b>{job.error_reason}</b> {job.error_message}
+        </p>
+      )}
+      <Figures job={job} summary={explained.data?.summary} />
+      <Card title="Why it took this long">
+        <Loaded of={explained} height={70}>
+          {(answer) => (
+            <>
+              <Causes rows={answer.rows} />
+              <Competitors rows={answer.competitors} />
+            </>
+          )}
+        </Loaded>
+      </Card>
+      <Notes of={[explained, load, { ...load, data: { notes } }]} />
+      <Slots load={load} />
+      {job.statement_type === "SCRIPT" ? (
+        <Card title="Statements" description="A script's slots and bytes are those of its statements.">
+          <Table
+            rows={children}
+            columns={["job_id", QUERY_NAME, ...RUN_COLUMNS]}
+            empty="None of its statements is stored."
+          />
+        </Card>
+      ) : (
+        <Card
+          title="Stages"
+          description="When each stage ran. Its colours show how its average worker spent the time."
+        >
+          <Stages stages={stages} job={job} />
+        </Card>
+      )}
+      <OtherRuns job={job} runs={runs} />
+      <Card title="Details">
+        <Facts row={job} columns={FACTS} />
+        {job.query && <pre class="query-text">{job.query}</pre>}
+      </Card>
+    </div>
+  );
+}
+
+export function Job() {
+  const params = useParams();
+  const job = params.get("job");
+  const detail = useApi<JobDetail>("job", job ? { job, project: params.get("job-project") } : null);
+  if (!job) {
+    return (
+      <Empty>
+        Choose a job from <a href={href("/jobs")}>the list of jobs</a>.
+      </Empty>
+    );
+  }
+  return (
+    <Loaded of={detail} height={400}>
+      {(data) => <Details key={fullName(data.rows[0] ?? {})} detail={data} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,103 @@
+import { Chart } from "../charts/Chart.tsx";
+import { COLORS } from "../charts/colors.ts";
+import { Card } from "../components/Card.tsx";
+import type { Column } from "../components/columns.tsx";
+import { DataTable } from "../components/DataTable.tsx";
+import { Loaded } from "../components/Loaded.tsx";
+import { Notes } from "../components/Notes.tsx";
+import { type Metric, Summary } from "../components/StatCard.tsx";
+import { numberIn, type Row, textIn, useReport } from "../lib/api.ts";
+import { shortReservation } from "../lib/format.ts";
+import { DAY_MS, parsePeriod } from "../lib/time.ts";
+import { href } from "../lib/url.ts";
+import { Attention } from "./diagnose/Attention.tsx";
+import { type ColumnSeries, knownSeries } from "./diagnose/load.ts";
+import { Gauge } from "./reservations/Utilization.tsx";
+import { DAILY, type Grain, HOURLY } from "./use/grain.ts";
+
+const LONGEST_HOURLY_MS = 8 * DAY_MS;
+
+const METRICS: Metric[] = [
+  { metric: "avg_slots", label: "Mean slots" },
+  { metric: "jobs", label: "Jobs" },
+  { metric: "bytes_processed", label: "Bytes processed" },
+  { metric: "avg_run_seconds", label: "Mean duration", lowerIsBetter: true },
+  { metric: "error_rate", label: "Error rate", lowerIsBetter: true },
+];
+
+const USE: ColumnSeries[] = [
+  { name: "Reserved use", column: "reserved_slots", color: COLORS.blue },
+  { name: "On-demand use", column: "on_demand_slots", color: COLORS.grey },
+  { name: "Baseline and autoscaled", column: "capacity_slots", color: COLORS.ink, kind: "step" },
+  { name: "Committed", column: "committed_slots", color: COLORS.pink, kind: "step", dashed: true },
+  { name: "Per-second peak", column: "peak_slots", kind: "tooltip" },
+];
+
+const timelineOf = (row: Row) => href("/timeline", { reservation: textIn(row, "reservation_id") });
+
+const VERDICTS: Column[] = [
+  {
+    key: "reservation_id",
+    render: (row, rows) => (
+      <a class="clipped" href={timelineOf(row)}>
+        {shortReservation(
+          String(row.reservation_id),
+          rows.map((other) => other.reservation_id),
+        )}
+      </a>
+    ),
+  },
+  { key: "avg_slots", label: "Mean use" },
+  {
+    key: "utilization",
+    render: (row) => <Gauge ratio={numberIn(row, "utilization")} verdict={textIn(row, "verdict")} />,
+  },
+];
+
+function Use({ grain }: { grain: Grain }) {
+  const report = useReport(grain.report);
+  return (
+    <Loaded of={report} height={270}>
+      {({ rows }) => (
+        <Chart
+          label="Use against capacity"
+          unit={`Mean slots each ${grain.time}`}
+          periods={grain.periods(rows)}
+          series={knownSeries(rows, USE)}
+          height={210}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+export function Overview() {
+  const summary = useReport("job-summary");
+  const attention = useReport("attention");
+  const utilization = useReport("utilization");
+  const span = summary.data?.window && parsePeriod(summary.data.window);
+  const grain = span && span.to - span.from <= LONGEST_HOURLY_MS ? HOURLY : DAILY;
+  return (
+    <>
+      <Summary report={summary} metrics={METRICS} />
+      <div class="overview">
+        <Attention report={attention} />
+        <div class="stack">
+          <Card title="Use against capacity">
+            <Use key={grain.step} grain={grain} />
+          </Card>
+          <Card title="Reservations" description="Mean use over mean capacity. Open one for its timeline.">
+            <DataTable
+              report={utilization}
+              sort="-avg_slots"
+              rowLink={timelineOf}
+              columns={VERDICTS}
+              empty="No reservation matches these filters."
+            />
+          </Card>
+        </div>
+      </div>
+      <Notes of={[attention, utilization]} />
+    </>
+  );
+}
