@@ -7,14 +7,6 @@
 namespace slotwise::analysis {
 namespace {
 
-Window invoice_month(const std::string& month) {
-  const auto first_day = parse_time(month + "-01");
-  if (!first_day) throw UsageError("--month: '{}' is not a month; write 2026-11", month);
-  const Zone zone = Zone::pacific();
-  const Second from = zone.from_wall_clock(to_second(first_day->wall_clock));
-  return {from, zone.add_months(from, 1)};
-}
-
 Window read_stored_window(store::Reader& reader) {
   const store::Coverage& coverage = store::coverage(reader);
   WindowSet stored(coverage.jobs().hull());
@@ -40,6 +32,14 @@ Window stored_window(store::Reader& reader) {
   return reader.cached<Window>("stored window", [&] { return read_stored_window(reader); });
 }
 
+Window invoice_month(std::string_view option, const std::string& month) {
+  const auto first_day = parse_time(month + "-01");
+  if (!first_day) throw UsageError("--{}: '{}' is not a month; write 2026-11", option, month);
+  const Zone zone = Zone::pacific();
+  const Second from = zone.from_wall_clock(to_second(first_day->wall_clock));
+  return {from, zone.add_months(from, 1)};
+}
+
 bool has_window_option(const Options& options) {
   return options.has("from") || options.has("to") || options.has("last") || options.has("month");
 }
@@ -56,7 +56,7 @@ Window requested_window(store::Reader& reader, const Request& request, const Zon
   const auto last = options.duration("last");
   if (const auto month = options.text("month")) {
     if (from || to || last) throw UsageError("--month does not go with --from, --to or --last");
-    return invoice_month(*month);
+    return invoice_month("month", *month);
   }
   if (from && last) throw UsageError("--last does not go with --from");
   if (from && to) {

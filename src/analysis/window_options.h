@@ -6,6 +6,9 @@
 
 namespace slotwise::analysis {
 
+// A month such as 2026-11 in US Pacific time. Throws UsageError, naming the option.
+Window invoice_month(std::string_view option, const std::string& month);
+
 bool has_window_option(const Options& options);
 
 // The window that --from, --to, --last or --month ask for; without them, the last `default_days`

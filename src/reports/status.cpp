@@ -56,6 +56,10 @@ Answer status(store::Reader& reader, const Request& request) {
               {"data_from", edge(stored.from)},
               {"data_to", edge(stored.to)}}});
   answer.sections.push_back({"now", Value(Time{request.now})});
+  answer.sections.push_back(
+      {"money",
+       Record{{"currency", to_upper(request.config.text("prices.currency").value_or("USD"))},
+              {"has_teams", request.config.has("teams")}}});
   if (is_empty) {
     answer.notes.emplace_back(
         "The store is empty. Fill it with `slotwise init` and `slotwise sync`, or `slotwise import "

@@ -59,16 +59,18 @@ void add_minutes(Reader& reader, Window window, std::string_view where,
 }
 
 void add_quarters(Reader& reader, Window quarters, AutoscaleByReservation& all) {
-  Result rows = reader.query(fmt::format(
-      "SELECT {}, quarter, charged FROM (SELECT project_id, location, reservation_name, "
-      "epoch_us(period_start) // 900000000 * 900 AS quarter, "
-      "sum(period_autoscale_slot_seconds) AS charged FROM reservation_minutes "
-      "WHERE {} AND period_autoscale_slot_seconds > 0 GROUP BY ALL)",
-      kReservationId, times_in("period_start", quarters)));
+  Result rows = reader.query(
+      fmt::format("SELECT {}, epoch_us(first) // 1000000, epoch_us(last) // 1000000, charged "
+                  "FROM (SELECT project_id, location, reservation_name, edition, "
+                  "min(period_start) AS first, max(period_start) AS last, "
+                  "epoch_us(period_start) // 900000000 * 900 AS quarter, "
+                  "sum(period_autoscale_slot_seconds) AS charged FROM reservation_minutes "
+                  "WHERE {} AND period_autoscale_slot_seconds > 0 GROUP BY ALL)",
+                  kReservationId, times_in("period_start", quarters)));
   while (rows.next()) {
-    spans_of(all, rows.text(0))
-        .push_back(
-            {{rows.integer(1), rows.integer(1) + kQuarterHour}, rows.real(2) / kQuarterHour});
+    // Only the charged minutes, as the reservation may not have lived for the whole quarter.
+    const Window charged = Window{rows.integer(1), rows.integer(2) + 1}.outer(kMinute);
+    spans_of(all, rows.text(0)).push_back({charged, rows.real(3) / charged.seconds()});
   }
 }
 

@@ -56,7 +56,7 @@ export function groupName(dimension: Dimension, key: string | null, allKeys: unk
 
 /** False for no key and for groups that the server makes up, such as "(other)": no filter selects them. */
 export function isFilterable(key: string | null): key is string {
-  return key !== null && !/^\((other|idle)\)$/.test(key);
+  return key !== null && !/^\((other|idle|waste|unassigned|invoice difference)\)$/.test(key);
 }
 
 /** The filters that select a row of a report split by these dimensions. */

@@ -48,7 +48,13 @@ export const formatCompact = known(intl({ notation: "compact", maximumSignifican
 export const formatBytes = known(scaledBytes);
 export const formatSeconds = known(spelledSeconds);
 export const formatMilliseconds = known((milliseconds) => spelledSeconds(milliseconds / 1000));
-export const formatMoney = known(intl({ style: "currency", currency: "USD" }));
+
+let currency = "USD";
+/** Every amount from the server is in its configured currency. */
+export function setCurrency(code: string): void {
+  currency = code;
+}
+export const formatMoney = known((amount) => intl({ style: "currency", currency })(amount));
 /** A ratio, where 1 is 100%. Neither a little nor nearly all is rounded to none or all. */
 export const formatPercent = known((ratio) => {
   if (ratio > 0 && ratio < 0.0005) return "<0.1%";

@@ -4,6 +4,7 @@ import type { Answer } from "./api.ts";
 
 export interface Status extends Answer {
   now: string;
+  money: { currency: string; has_teams: boolean };
   store: {
     empty: boolean;
     demo: boolean;

@@ -3,6 +3,7 @@ import { DataTable } from "../components/DataTable.tsx";
 import { Notes } from "../components/Notes.tsx";
 import { type Row, useReport } from "../lib/api.ts";
 import { Assignments } from "./reservations/Assignments.tsx";
+import { CHANGE_COLUMNS } from "./reservations/changes.ts";
 import { Utilization } from "./reservations/Utilization.tsx";
 
 const LEADING = [
@@ -64,14 +65,7 @@ export function Reservations() {
           report={changes}
           sort="-change_timestamp"
           empty="No change is stored for these dates and filters."
-          columns={[
-            "change_timestamp",
-            "kind",
-            "name",
-            "action",
-            { key: "change", wrap: true },
-            "user_email",
-          ]}
+          columns={CHANGE_COLUMNS}
         />
       </Card>
     </>

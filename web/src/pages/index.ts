@@ -7,11 +7,15 @@ import {
   type IconNode,
   LayoutDashboard,
   ListChecks,
+  Receipt,
   Repeat,
   TriangleAlert,
+  Wallet,
 } from "lucide";
 import type { ComponentType } from "preact";
+import { Chargeback } from "./Chargeback.tsx";
 import { Compare } from "./Compare.tsx";
+import { Cost } from "./Cost.tsx";
 import { Daily } from "./Daily.tsx";
 import { Errors } from "./Errors.tsx";
 import { Hourly } from "./Hourly.tsx";
@@ -114,5 +118,21 @@ export const PAGES: Page[] = [
     description: "What it did, what it got, and why it took as long as it did.",
     view: Job,
     unfiltered: true,
+  },
+  {
+    path: "/cost",
+    title: "Cost",
+    description: "What BigQuery charges, how much of it is waste, and why it changed.",
+    view: Cost,
+    icon: Wallet,
+    section: "Money",
+  },
+  {
+    path: "/chargeback",
+    title: "Chargeback",
+    description: "Who pays: the bill shared among teams, projects and users, to the cent.",
+    view: Chargeback,
+    icon: Receipt,
+    section: "Money",
   },
 ];

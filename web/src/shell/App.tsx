@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { Badge } from "../components/Badge.tsx";
 import { Empty, Loaded } from "../components/Loaded.tsx";
 import { useApi } from "../lib/api.ts";
+import { setCurrency } from "../lib/format.ts";
 import { type Status, StatusContext } from "../lib/status.ts";
 import { parseTime, zoned } from "../lib/time.ts";
 import { followLink, useParams } from "../lib/url.ts";
@@ -42,6 +43,7 @@ function Header({ page, store }: { page?: Page; store?: Status["store"] }) {
 }
 
 function Content({ page, status }: { page?: Page; status: Status }) {
+  setCurrency(status.money.currency);
   if (status.store.empty) return <Welcome />;
   if (!page) return <Empty>There is no page at this address. Choose one from the list.</Empty>;
   return (

@@ -1,0 +1,187 @@
+// Two periods' costs, with the difference split several ways. Each split adds up to the whole.
+
+#include "cost/change.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/use.h"
+#include "analysis/window_options.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cost/bill.h"
+#include "cost/reports.h"
+#include "cost/shares.h"
+#include "store/sql.h"
+
+namespace slotwise::cost {
+namespace {
+
+constexpr int64_t kUsualTop = 5;
+
+using Costs = std::map<std::string, Money>;
+
+// One of the two periods. Sharing takes the longest, so it waits until a split needs it.
+class Period {
+ public:
+  Period(const analysis::Selection& selection, const Prices& prices)
+      : selection_(selection),
+        prices_(prices),
+        bill_(read_bill(selection, prices, analysis::Buckets::whole(selection.window))) {}
+
+  const Ledger& bill() const { return bill_; }
+
+  Costs by(const std::string& split) {
+    Costs costs;
+    if (split == "kind" || split == "reservation") {
+      for (const auto& [line, amount] : bill_.lines) {
+        const std::string_view reservation =
+            line.item == kOnDemand ? analysis::kOnDemand : line.reservation_id;
+        costs[std::string(split == "kind" ? line.item : reservation)] += amount.cost;
+      }
+      return costs;
+    }
+    const analysis::Dimension dimension = selection_.dimension(split);
+    if (!sharing_) sharing_.emplace(selection_, prices_);
+    const Sharing::Shares shares = sharing_->by({dimension});
+    for (const Share& share : shares.groups) costs[share.key[0]] = share.cost.total();
+    if (!shares.idle.total().is_zero()) costs[std::string(kIdle)] += shares.idle.total();
+    return costs;
+  }
+
+ private:
+  analysis::Selection selection_;
+  const Prices& prices_;
+  Ledger bill_;
+  std::optional<Sharing> sharing_;
+};
+
+struct Difference {
+  Money before;
+  Money now;
+
+  Value cost() const {
+    const Money rise{left_of(now.known, before.known) - left_of(before.known, now.known),
+                     now.unpriced || before.unpriced};
+    return rise.value();
+  }
+  Value change() const {
+    const auto rise = to_number(cost());
+    return rise ? ratio(*rise, before.known) : Value();
+  }
+};
+
+std::vector<std::string> chosen_splits(const analysis::Selection& selection) {
+  std::vector<std::string> splits;
+  for (const std::string& list : selection.request().options.all("by")) {
+    for (const std::string_view name : split(list, ',')) splits.emplace_back(trim(name));
+  }
+  if (!splits.empty()) return splits;
+  splits = {"kind", "reservation", "project"};
+  if (selection.request().config.has("teams")) splits.emplace_back("team");
+  store::Result keys = selection.reader().query(store::sql_file(
+      "cost/main_label_keys",
+      {{"window", store::seconds_in("period", selection.window)}, {"where", selection.where()}}));
+  while (keys.next()) splits.push_back(fmt::format("label:{}", keys.text(0)));
+  splits.emplace_back("query");
+  return splits;
+}
+
+// The largest moves first, up or down.
+void add_split(const std::string& split, const Costs& before, const Costs& now, size_t top,
+               Table& table) {
+  std::map<std::string, Difference> by_name;
+  for (const auto& [name, cost] : before) by_name[name].before = cost;
+  for (const auto& [name, cost] : now) by_name[name].now = cost;
+  std::vector<std::pair<std::string, Difference>> moves(by_name.begin(), by_name.end());
+  std::ranges::stable_sort(moves, std::greater(), [](const auto& move) {
+    return std::abs(move.second.now.known - move.second.before.known);
+  });
+  if (moves.size() > top) {
+    auto& [name, other] = moves[top];
+    name = analysis::kOther;
+    for (size_t index = top + 1; index < moves.size(); ++index) {
+      other.before += moves[index].second.before;
+      other.now += moves[index].second.now;
+    }
+    moves.resize(top + 1);
+  }
+  for (const auto& [name, move] : moves) {
+    table.rows.push_back({split, text_or_null(name), move.before.value(), move.now.value(),
+                          move.cost(), move.change()});
+  }
+}
+
+void add_comparison_notes(const analysis::Selection& earlier, const Ledger& earlier_bill,
+                          Window window, Answer& answer) {
+  std::vector<std::string> notes = earlier.answer({}).notes;
+  notes.insert(notes.end(), earlier_bill.notes.begin(), earlier_bill.notes.end());
+  for (const std::string& note : notes) {
+    if (std::ranges::contains(answer.notes, note)) continue;
+    answer.notes.push_back("In the period compared with: " + note);
+  }
+  if (earlier.window.seconds() != window.seconds()) {
+    answer.notes.push_back(fmt::format("The periods differ in length: {} against {}.",
+                                       readable_duration(window.seconds()),
+                                       readable_duration(earlier.window.seconds())));
+  }
+}
+
+}  // namespace
+
+analysis::Selection compared_period(const analysis::Selection& selection) {
+  const Options& options = selection.request().options;
+  const auto from = options.text("against-from");
+  const auto to = options.text("against-to");
+  const Second length = until_now(selection).window.seconds();
+  if (const auto month = options.text("against-month")) {
+    if (from || to)
+      throw UsageError("--against-month cannot go with --against-from or --against-to");
+    return selection.over(analysis::invoice_month("against-month", *month));
+  }
+  if (from || to) {
+    const auto time = [&](std::string_view option, const std::string& text) {
+      return to_second(selection.zone.parse_option(option, text));
+    };
+    const Second end = to ? time("against-to", *to) : time("against-from", *from) + length;
+    const Window window{from ? time("against-from", *from) : end - length, end};
+    if (window.empty()) throw UsageError("--against-to must be later than --against-from");
+    return selection.over(window);
+  }
+  if (!options.has("month")) return until_now(selection).period_before();
+  // A month that is not over is compared with the same part of the month before.
+  const Window before{Zone::pacific().add_months(selection.window.from, -1), selection.window.from};
+  const bool is_over = length == selection.window.seconds();
+  return selection.over(is_over ? before : before.clip({before.from, before.from + length}));
+}
+
+Answer cost_change_report(store::Reader& reader, const Request& request) {
+  const analysis::Selection asked(reader, request);
+  const analysis::Selection selection = until_now(asked);
+  const analysis::Selection earlier = until_now(compared_period(asked));
+  const Prices prices(request.config);
+  const int64_t top = request.options.count("top").value_or(kUsualTop);
+  Period now(selection, prices);
+  Period before(earlier, prices);
+
+  Answer answer = ledger_answer(asked, prices, now.bill(),
+                                {"by", "name", "cost_before", "cost", "cost_difference", "change"});
+  for (const std::string& split : chosen_splits(selection)) {
+    add_split(split, before.by(split), now.by(split), top, answer.table);
+  }
+  const Difference total{before.bill().total(), now.bill().total()};
+  answer.sections.push_back(
+      {"against", Record{{"from", Time::at(earlier.window.from)},
+                         {"to", Time::at(earlier.window.to)},
+                         {"cost", total.before.value()},
+                         {"at_least", before.bill().at_least},
+                         {"coverage", ratio(earlier.covered().seconds(), earlier.window.seconds())},
+                         {"cost_difference", total.cost()},
+                         {"change", total.change()}}});
+  add_comparison_notes(earlier, before.bill(), selection.window, answer);
+  return answer;
+}
+
+}  // namespace slotwise::cost

@@ -1,0 +1,119 @@
+import { Card, Columns } from "../components/Card.tsx";
+import { filterColumn } from "../components/columns.tsx";
+import { DataTable } from "../components/DataTable.tsx";
+import { both, Loaded } from "../components/Loaded.tsx";
+import { Notes } from "../components/Notes.tsx";
+import { StatCard, StatRow } from "../components/StatCard.tsx";
+import { type Resource, useReport } from "../lib/api.ts";
+import { DIMENSIONS } from "../lib/dimensions.ts";
+import { formatMoney, formatPercent } from "../lib/format.ts";
+import { BillByKind, DailyBill } from "./cost/Bill.tsx";
+import { type CostAnswer, formatTotal, useChosenMonth, useInvoiceMonths } from "./cost/money.tsx";
+import { Bursts, type WasteAnswer, WasteByCause, WasteByReservation } from "./cost/Waste.tsx";
+import { type ChangeAnswer, useCostChange, WhyChanged } from "./cost/WhyChanged.tsx";
+
+interface ForecastAnswer extends CostAnswer {
+  forecast: {
+    month: string;
+    elapsed_share: number;
+    projected_cost: number | null;
+    previous_month_cost: number | null;
+  };
+}
+
+function BillCard({ bill, change }: { bill: CostAnswer; change?: ChangeAnswer }) {
+  // A period that was read in part would make any bill look like a rise.
+  const before = change?.against.coverage === 1 ? change.against : undefined;
+  return (
+    <StatCard
+      label="Bill"
+      value={formatTotal(bill.total)}
+      change={before?.change}
+      lowerIsBetter
+      detail={before ? `was ${formatTotal(before)}` : "For these dates"}
+    />
+  );
+}
+
+function MonthCards({ total, forecast }: ForecastAnswer) {
+  const month = useInvoiceMonths().find(({ value }) => value === forecast.month)?.label ?? forecast.month;
+  const previous = forecast.previous_month_cost;
+  const detail = previous === null ? "At the last week's pace" : `The month before: ${formatMoney(previous)}`;
+  if (forecast.elapsed_share === 1) return null;
+  return (
+    <>
+      <StatCard
+        label={`${month} to date`}
+        value={formatTotal(total)}
+        detail={`${formatPercent(forecast.elapsed_share)} of the invoice month`}
+      />
+      <StatCard
+        label="Projected for the month"
+        value={formatTotal({ cost: forecast.projected_cost, at_least: false })}
+        detail={detail}
+      />
+    </>
+  );
+}
+
+function Leaks({ leaks }: { leaks: Resource<CostAnswer> }) {
+  return (
+    <Card title="On-demand leaks" description="Projects that pay by the byte where reservations exist.">
+      <DataTable
+        report={leaks}
+        pageSize={5}
+        empty="No project paid on demand where reservations exist."
+        columns={[
+          filterColumn(DIMENSIONS.project),
+          "location",
+          "assigned_to",
+          "jobs",
+          "bytes_billed",
+          "cost",
+          { key: "slot_cost", label: "Its slot time would cost" },
+        ]}
+      />
+    </Card>
+  );
+}
+
+export function Cost() {
+  const bill = useReport<CostAnswer>("bill");
+  const waste = useReport<WasteAnswer>("waste");
+  const leaks = useReport<CostAnswer>("leaks");
+  const ownWindow = { month: useChosenMonth(), from: null, to: null, last: null, tz: null };
+  const forecast = useReport<ForecastAnswer>("forecast", ownWindow);
+  const change = useCostChange();
+  return (
+    <>
+      <Loaded of={both(both(bill, waste), both(leaks, forecast))} height={102}>
+        {([[billed, wasted], [leaked, month]]) => (
+          <StatRow>
+            <BillCard bill={billed} change={change.data} />
+            <StatCard
+              label="Waste"
+              value={formatMoney(wasted.waste.cost)}
+              detail={`${formatPercent(wasted.waste.share)} of the cost of capacity`}
+            />
+            <StatCard
+              label="On-demand beside reservations"
+              value={formatTotal(leaked.total)}
+              detail={`${leaked.rows.length} ${leaked.rows.length === 1 ? "project" : "projects"}`}
+            />
+            <MonthCards {...month} />
+          </StatRow>
+        )}
+      </Loaded>
+      <Notes of={[bill, waste]} />
+      <DailyBill />
+      <Columns>
+        <BillByKind bill={bill} />
+        <WasteByCause waste={waste} />
+      </Columns>
+      <WasteByReservation />
+      <Bursts waste={waste} />
+      <WhyChanged report={change} />
+      <Leaks leaks={leaks} />
+    </>
+  );
+}
