@@ -124,6 +124,7 @@ output::Format chosen_format(const Command& command, const Options& options, out
 Answer run(const Command& command, store::Store* store, Request request,
            const StopCheck& stop_check) {
   validate(command, request);
+  stop_check();
   std::optional<store::Reader> reader;
   if (std::holds_alternative<Reads>(command.run)) reader.emplace(*store);
   store::Reader* const reading = reader ? &*reader : nullptr;
@@ -137,7 +138,8 @@ Answer run(const Command& command, store::Store* store, Request request,
   try {
     answer = call(command, store, reading, request);
   } catch (const Error&) {
-    watchdog.throw_if_stopped();
+    // An interrupted query does not say why it was.
+    if (reader) watchdog.throw_if_stopped();
     throw;
   }
   if (!answer.text.empty()) return answer;

@@ -127,10 +127,23 @@ std::string section_text(const Section& section, const Style& style) {
   return text;
 }
 
+// A total that is null is more than was shown.
+std::string rows_left_out(const Table& shown, const Value& total) {
+  if (total == Value(int64_t{std::ssize(shown.rows)})) return {};
+  return fmt::format("This is {} of {} rows; --limit and --offset choose others.\n",
+                     readable_number(std::ssize(shown.rows)),
+                     is_null(total) ? "more" : readable("", total));
+}
+
 std::string answer_text(const Answer& answer, const Style& style) {
   std::vector<std::string> parts;
   if (!answer.table.columns.empty()) parts.push_back(style.table(answer.table));
-  for (const Section& section : answer.sections) parts.push_back(section_text(section, style));
+  for (const Section& section : answer.sections) {
+    const std::string text = section.name == "total_rows"
+                                 ? rows_left_out(answer.table, std::get<Value>(section.content))
+                                 : section_text(section, style);
+    if (!text.empty()) parts.push_back(text);
+  }
   return join(parts, "\n");
 }
 

@@ -58,6 +58,7 @@ void serve_client(const Channel& client, const Service& service) {
     // Getting no reply, the client does the work itself once the store is free.
     if (stop_requested()) return;
     outcome = app::outcome_of(error);
+    service.stop_if_store_is_lost();
   }
   client.send({"outcome", std::move(outcome.printed.result), std::move(outcome.printed.notes),
                fmt::to_string(outcome.exit_code)},

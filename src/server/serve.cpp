@@ -39,6 +39,7 @@ HttpResponse handle(const Service& service, const Access& access, const HttpRequ
     return error_response(503, error.what());
   } catch (const std::exception& error) {
     log(fmt::format("{} {}: {}", request.method, request.path, error.what()));
+    service.stop_if_store_is_lost();
     return error_response(500, error.what());
   }
 }
@@ -90,6 +91,11 @@ void serve_until_stopped(const Door& door, store::Store& store, const Request& r
   std::fflush(stdout);
   while (!stop_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
   http.stop();
+  if (service.stop_if_store_is_lost()) {
+    throw Error(
+        "stopped after a failed write to the store. Saved history is intact; check the disk's free "
+        "space, then start again");
+  }
 }
 
 Answer serve(const Request& request) {

@@ -48,12 +48,13 @@ const HttpServer::Handler* Service::find_route(const HttpRequest& request) const
 std::function<void()> Service::every(Second interval, std::string name,
                                      std::function<void()> work) {
   const auto woken = std::make_shared<std::atomic<bool>>(false);
-  tasks_.emplace_back([interval, woken, name = std::move(name), work = std::move(work)] {
+  tasks_.emplace_back([this, interval, woken, name = std::move(name), work = std::move(work)] {
     for (; !stop_requested(); wait_for_turn(interval, *woken)) {
       try {
         work();
       } catch (const std::exception& error) {
         if (!stop_requested()) log(fmt::format("{} failed: {}", name, error.what()));
+        stop_if_store_is_lost();
       }
     }
   });
@@ -70,6 +71,17 @@ void Service::on_store_changed(std::function<void()> listener) {
 
 void Service::store_changed() const {
   for (const auto& listener : listeners_) listener();
+}
+
+bool Service::stop_if_store_is_lost() const {
+  try {
+    store::Reader(store_).execute("SELECT 1");
+    return false;
+  } catch (const Error& error) {
+    if (!std::string_view(error.what()).starts_with("FATAL")) return false;
+    request_stop();
+    return true;
+  }
 }
 
 void log(std::string_view message) {

@@ -50,6 +50,10 @@ class Service {
   void on_store_changed(std::function<void()> listener);
   void store_changed() const;
 
+  // After some failed writes, as on a full disk, DuckDB refuses all work until the store is opened
+  // again. This tells whether that has happened, and if so asks the process to stop.
+  bool stop_if_store_is_lost() const;
+
  private:
   store::Store& store_;
   Config config_;

@@ -22,6 +22,8 @@ void catch_stop_signals() {
   }
 }
 
+void request_stop() { requested = true; }
+
 bool stop_requested() { return requested; }
 
 void throw_if_stop_requested() {

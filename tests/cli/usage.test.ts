@@ -30,6 +30,7 @@ test("--sort, --offset and --limit order rows with nulls last", async (t) => {
   assert.deepEqual(await sorted("--sort", "slot_days"), [0.01, 0.1, null]);
   assert.deepEqual(await sorted("--sort", "-slot_days"), [0.1, 0.01, null]);
   assert.deepEqual(await sorted("--sort", "slot_days:desc", "--offset", "1", "--limit", "1"), [0.01]);
+  assert.match((await slotwise.run("report", "daily", ...days(3), "--limit", "1")).stdout, /1 of 3 rows/);
 });
 
 test("the store is the option's, else the variable's, the configuration's or XDG's", (t) => {

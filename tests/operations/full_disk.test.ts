@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { cpSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { at, job } from "../support/rows.ts";
 import { Slotwise } from "../support/slotwise.ts";
 import { BOTH, FIRST, importFirst, secondImport, totals } from "./history.ts";
 
@@ -34,6 +37,21 @@ for (const withServer of [false, true]) {
     assert.equal(codes[0], 1);
   });
 }
+
+test("a server that can no longer use its store says so and exits", async (t) => {
+  const slotwise = new Slotwise(t);
+  await importFirst(slotwise);
+  slotwise.fileLimitKib = sizeKib(slotwise) + 1024;
+  const { child, log } = await slotwise.serve();
+  const exit = once(child, "exit");
+  // A write this large goes straight into the file, and DuckDB gives up when that fails.
+  const query = () => randomBytes(50_000).toString("hex");
+  const jobs = Array.from({ length: 300 }, (_, n) => job(`long-${n}`, at("11:00"), [1], { query: query() }));
+  await assert.rejects(slotwise.load([jobs]), /File too large/);
+  assert.deepEqual(await exit, [1, null]);
+  assert.match(await log, /free space/);
+  assert.deepEqual(await totals(slotwise), FIRST);
+});
 
 test("a backup that does not fit leaves nothing that looks like one", async (t) => {
   const slotwise = new Slotwise(t);

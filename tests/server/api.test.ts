@@ -63,6 +63,15 @@ test("the probes answer, and OpenAPI describes paths that exist", async () => {
   }
 });
 
+test("a request past the time limit is refused, and the command line is not", async (t) => {
+  const slotwise = new Slotwise(t);
+  slotwise.configure('serve.time_limit = "0s"');
+  const response = await http(`${(await slotwise.serve()).url}/api/v1/reports/daily`);
+  assert.equal(response.status, 503);
+  assert.match(response.body, /limit of 0 s/);
+  await slotwise.report("daily");
+});
+
 test("a port and a store each have one server", async (t) => {
   assert.match(await new Slotwise(t).refusal(1, "serve", "--listen", new URL(url).host), /in use/);
   assert.match(await shared.refusal(1, "serve", "--listen", "127.0.0.1:0"), /another server/);
