@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { cpSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -41,13 +40,12 @@ for (const withServer of [false, true]) {
 test("a server that can no longer use its store says so and exits", async (t) => {
   const slotwise = new Slotwise(t);
   await importFirst(slotwise);
-  slotwise.fileLimitKib = sizeKib(slotwise) + 1024;
+  slotwise.fileLimitKib = sizeKib(slotwise);
   const { child, log } = await slotwise.serve();
   const exit = once(child, "exit");
-  // A write this large goes straight into the file, and DuckDB gives up when that fails.
-  const query = () => randomBytes(50_000).toString("hex");
-  const jobs = Array.from({ length: 300 }, (_, n) => job(`long-${n}`, at("11:00"), [1], { query: query() }));
-  await assert.rejects(slotwise.load([jobs]), /File too large/);
+  // So many rows go straight into the file, and DuckDB gives up when that fails.
+  const jobs = Array.from({ length: 50_000 }, (_, n) => job(`job-${n}`, at("11:00"), [1]));
+  await assert.rejects(slotwise.load([jobs]), /FATAL.*File too large/);
   assert.deepEqual(await exit, [1, null]);
   assert.match(await log, /free space/);
   assert.deepEqual(await totals(slotwise), FIRST);
