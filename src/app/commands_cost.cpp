@@ -1,4 +1,5 @@
 #include "app/catalogue.h"
+#include "app/cost_of_queries.h"
 #include "cost/change.h"
 #include "cost/reports.h"
 #include "reports/reports.h"
@@ -35,12 +36,28 @@ OptionList change_options() {
          };
 }
 
+Answer waste(store::Reader& reader, const Request& request) {
+  Answer answer = cost::waste_report(reader, request);
+  for (Section& section : answer.sections) {
+    if (section.name != "bursts") continue;
+    name_queries(analysis::Selection(reader, request), std::get<Table>(section.content));
+  }
+  return answer;
+}
+
+Answer chargeback(store::Reader& reader, const Request& request) {
+  Answer answer = cost::chargeback_report(reader, request);
+  name_queries(analysis::Selection(reader, request), answer.table);
+  return answer;
+}
+
 // Adds the settings that changed from the start of one period to the end of the other.
 Answer cost_change(store::Reader& reader, const Request& request) {
   Answer answer = cost::cost_change_report(reader, request);
   const analysis::Selection selection(reader, request);
   WindowSet both(selection.window);
   both.add(cost::compared_period(selection).window);
+  name_queries(selection.over(both.hull()), answer.table, "name");
   Request between = request;
   between.options.remove("month");
   between.options.remove("last");
@@ -59,13 +76,13 @@ std::vector<Command> cost_commands() {
        ledger_options("Group by day or month, reservation, edition, location or plan; several "
                       "with commas")},
       {"waste", Route::report, "The capacity bill by what was used and why the rest was not",
-       "report waste --last 30d --by reservation", cost::waste_report,
+       "report waste --last 30d --by reservation", waste,
        ledger_options(
            "Group by day or month, reservation, edition or location; several with commas") +
            OptionList{{"bursts", "N",
                        "List the N queries that caused the most hold (default 10; 0 is faster)"}}},
       {"chargeback", Route::report, "The bill shared among projects, users, labels or teams",
-       "report chargeback --month 2026-11 --by team --format csv", cost::chargeback_report,
+       "report chargeback --month 2026-11 --by team --format csv", chargeback,
        chargeback_options()},
       {"cost-change", Route::report, "Why the bill differs from that of another period",
        "report cost-change --month 2026-11", cost_change, change_options()},

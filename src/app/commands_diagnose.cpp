@@ -1,4 +1,5 @@
 #include "app/catalogue.h"
+#include "app/cost_of_queries.h"
 #include "diagnose/attention.h"
 #include "diagnose/diagnose.h"
 
@@ -17,8 +18,13 @@ Arguments jobs(size_t least, size_t most) {
 // The finders are listed here, above the modules that they come from.
 Answer attention(store::Reader& reader, const Request& request) {
   const std::vector<diagnose::Finder> finders = {
-      diagnose::find_saturation,   diagnose::find_runaway_jobs, diagnose::find_long_queues,
-      diagnose::find_error_spikes, diagnose::find_regressions,  diagnose::find_renewals,
+      diagnose::find_saturation,
+      diagnose::find_runaway_jobs,
+      diagnose::find_long_queues,
+      diagnose::find_error_spikes,
+      diagnose::find_regressions,
+      diagnose::find_renewals,
+      find_waste,
   };
   return diagnose::attention(analysis::Selection(reader, request), finders);
 }
@@ -46,8 +52,8 @@ std::vector<Command> diagnose_commands() {
        "report top-jobs --reservation etl --from 2026-05-04T09:00 --to 2026-05-04T09:10",
        diagnose::top_jobs,
        report_options() + OptionList{{"top", "N", "How many jobs to list (default 100)"}}},
-      {"queries", Route::report, "Queries by slot time, with run times and trends",
-       "report queries --limit 20", diagnose::queries,
+      {"queries", Route::report, "Queries by slot time, with cost, run times and trends",
+       "report queries --limit 20", queries_with_cost,
        report_options() +
            OptionList{{"regressed", "", "Only those that have become slower or heavier",
                        OptionKind::flag}}},

@@ -93,3 +93,21 @@ test("leaks are on-demand charges where there are reservations", async (t) => {
   expectRow(rows[0], { assigned_to: "none", jobs: 1, bytes_billed: 2 * TIB, slot_cost: 0.06 / 3600 });
   expectRow(rows[1], { assigned_to: null });
 });
+
+test("queries show their cost, and the overview the largest waste", async (t) => {
+  const slotwise = await loaded(t, [
+    [reservation("etl", 100), reservation("bi", 50)],
+    [
+      job("a", at("10:00"), [30], { ...hashed("orders"), ...labelled({ "airflow-dag": "nightly" }) }),
+      job("b", at("11:00"), [10], hashed("stock")),
+      scan("c", 2, hashed("stock")),
+    ],
+  ]);
+  expectSums(await slotwise.report("queries"), "query_hash", "cost", { orders: 108, stock: 48.5 });
+  const shares = await slotwise.report("chargeback", "--by", "query");
+  assert.match(String(only(shares, { query_hash: "orders" }).query_name), /nightly/);
+  expectRow(only(await slotwise.report("attention"), { kind: "waste" }), {
+    title: "$144.00 went on idle baseline in etl",
+    reservation_id: ETL,
+  });
+});

@@ -10,7 +10,7 @@ import { DIMENSIONS, type Dimension, labelDimension } from "../lib/dimensions.ts
 import { formatMoney } from "../lib/format.ts";
 import { useStatus } from "../lib/status.ts";
 import { setParams, useParams } from "../lib/url.ts";
-import { type CostAnswer, formatTotal, InvoiceMonth } from "./cost/money.tsx";
+import { type CostAnswer, formatTotal, InvoiceMonth, queryColumn } from "./cost/money.tsx";
 
 interface ChargebackAnswer extends CostAnswer {
   parts: Record<
@@ -147,10 +147,7 @@ export function Chargeback() {
         {lacksLabel ? (
           <Loaded of={labels}>{() => <Empty>No job in this period has a label.</Empty>}</Loaded>
         ) : (
-          <Shares
-            report={report}
-            group={dimension ? filterColumn(dimension) : { key: "query_hash", label: "Query" }}
-          />
+          <Shares report={report} group={dimension ? filterColumn(dimension) : queryColumn()} />
         )}
         {by === team.by && !hasTeams && (
           <p class="muted">

@@ -56,6 +56,7 @@ const RUN_TIMES = [
 const FIGURES = [
   { column: "runs", label: "Runs" },
   { column: "slot_hours", label: "Slot-hours" },
+  { column: "cost", label: "Cost" },
   { column: "p50_run_seconds", label: "Median run time", trend: "run_time_change" },
   { column: "p95_run_seconds", label: "p95 run time" },
   { column: "p50_slot_ms", label: "Median slot time", trend: "slot_time_change" },
@@ -96,7 +97,7 @@ function Ranking() {
           paging={paging}
           rowLink={link}
           empty="No job within these dates and filters has a query hash."
-          columns={[NAME, "runs", "slot_hours", meterColumn("share"), ...RUN_TIMES, ...TRENDS]}
+          columns={[NAME, "runs", "slot_hours", "cost", meterColumn("share"), ...RUN_TIMES, ...TRENDS]}
         />
       </Card>
     </>

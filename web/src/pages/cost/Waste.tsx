@@ -5,7 +5,7 @@ import { Loaded } from "../../components/Loaded.tsx";
 import { Table } from "../../components/Table.tsx";
 import { type Resource, type Row, useReport } from "../../lib/api.ts";
 import { DIMENSIONS } from "../../lib/dimensions.ts";
-import { CAUSES, type CostAnswer, itemColumn } from "./money.tsx";
+import { CAUSES, type CostAnswer, itemColumn, queryColumn } from "./money.tsx";
 
 export interface WasteAnswer extends CostAnswer {
   waste: { cost: number | null; share: number | null };
@@ -68,7 +68,7 @@ export function Bursts({ waste }: { waste: Resource<WasteAnswer> }) {
             pageSize={5}
             empty="No burst left autoscaled slots on hold."
             columns={[
-              { key: "query_hash", label: "Query" },
+              queryColumn(),
               "reservation_id",
               "project_id",
               "bursts",

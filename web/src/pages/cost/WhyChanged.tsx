@@ -13,6 +13,7 @@ import {
   type CostAnswer,
   formatTotal,
   KINDS,
+  queryColumn,
   type Total,
   useChosenMonth,
   useInvoiceMonths,
@@ -66,11 +67,13 @@ function Moves({ report, answer }: { report: Resource<ChangeAnswer>; answer: Cha
         empty="Nothing was charged in either period."
         footer={<CsvLink of={report} />}
         columns={[
-          {
-            key: "name",
-            label: splitLabel(split),
-            render: (row, rows) => <span class="clipped">{nameOf(row, rows)}</span>,
-          },
+          split === "query"
+            ? queryColumn("name")
+            : {
+                key: "name",
+                label: splitLabel(split),
+                render: (row, rows) => <span class="clipped">{nameOf(row, rows)}</span>,
+              },
           { key: "cost_before", label: "Before" },
           { key: "cost", label: "Now" },
           { key: "cost_difference", label: "Difference", render: signedDifference },

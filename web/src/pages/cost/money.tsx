@@ -1,11 +1,12 @@
 // What the Cost and Chargeback pages share.
 import { COLORS } from "../../charts/colors.ts";
 import { Select } from "../../components/controls.tsx";
-import type { Answer, Row } from "../../lib/api.ts";
+import { type Answer, type Row, textIn } from "../../lib/api.ts";
+import { isFilterable } from "../../lib/dimensions.ts";
 import { formatMoney } from "../../lib/format.ts";
 import { useStatus } from "../../lib/status.ts";
 import { parseTime, zoned } from "../../lib/time.ts";
-import { setParams, useParams } from "../../lib/url.ts";
+import { href, setParams, useParams } from "../../lib/url.ts";
 
 export interface Total {
   cost: number | null;
@@ -61,6 +62,24 @@ export function itemColumn(key: string, label: string, items: Record<string, Ite
           <span class="swatch" style={{ color: item?.color }} />
           {item?.label}
         </span>
+      );
+    },
+  };
+}
+
+/** A query by its name, leading to its runs. */
+export function queryColumn(key = "query_hash") {
+  return {
+    key,
+    label: "Query",
+    render: (row: Row) => {
+      const hash = textIn(row, key);
+      return isFilterable(hash) ? (
+        <a class="clipped" href={href("/queries", { query: hash })} title={hash}>
+          {row.query_name ?? hash}
+        </a>
+      ) : (
+        <span class="muted">{hash ?? "(no query hash)"}</span>
       );
     },
   };
