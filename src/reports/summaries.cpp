@@ -68,7 +68,7 @@ Metrics job_metrics(const Selection& selection) {
 
 // Totals of periods that are covered unequally are compared for each covered second.
 Answer against_period_before(const Selection& selection, Metrics (*measure)(const Selection&)) {
-  Answer answer = selection.answer({"metric", "value", "previous", "change"});
+  Answer answer = selection.answer({"metric", "value", "previous", "change", "prorated"});
   const Selection before = selection.period_before();
   const auto covered = static_cast<double>(selection.covered().seconds());
   const auto covered_before = static_cast<double>(before.covered().seconds());
@@ -80,12 +80,13 @@ Answer against_period_before(const Selection& selection, Metrics (*measure)(cons
     const Value previous = found != earlier.end() ? found->value
                            : earlier.empty()      ? Value()
                                                   : Value(int64_t{0});
+    const bool prorated = metric.grows_with_time && covered_before > 0 && covered != covered_before;
     Value change;
     if (to_number(value) && to_number(previous).value_or(0) != 0) {
-      const double scale = metric.grows_with_time ? covered_before / covered : 1;
+      const double scale = prorated ? covered_before / covered : 1;
       change = *to_number(value) * scale / *to_number(previous) - 1;
     }
-    answer.table.rows.push_back({metric.name, value, previous, change});
+    answer.table.rows.push_back({metric.name, value, previous, change, prorated});
   }
   if (covered > 0 && covered_before > 0 && covered != covered_before) {
     answer.notes.push_back(fmt::format(

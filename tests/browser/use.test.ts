@@ -8,6 +8,7 @@ import { FOUR_DAYS, MARKUP, serveOrganization } from "./organization.ts";
 const url = await serveOrganization();
 const DAILY = `${url}/daily?${FOUR_DAYS}`;
 
+const dailyChart = (page: Page) => page.getByRole("figure", { name: "Use by day" });
 const param = (page: Page, name: string) => new URL(page.url()).searchParams.get(name);
 
 async function slotDays(page: Page): Promise<string> {
@@ -23,7 +24,7 @@ async function tooltipAt(chart: Locator, across: number): Promise<string> {
 
 test("the daily chart tells use, idle time and a gap apart", () =>
   withPage(DAILY, async (page) => {
-    const chart = card(page, "Use against commitments");
+    const chart = dailyChart(page);
     assert.match(
       await tooltipAt(chart, 0.1),
       /May 4.* Reserved 12 On-demand 0 .*Committed 500 Per-second peak 1,440/,
@@ -43,6 +44,24 @@ test("a card compares with the period before", () =>
     assert.match(await card(page, "Slot-days").innerText(), /12\s+Up\s+50%\s+was 8/);
   }));
 
+test("periods that were read unequally are compared by their rates", () =>
+  withPage(DAILY, async (page) => {
+    // 13 slot-days in three days, against 8 in one.
+    assert.match(await card(page, "Slot-days").innerText(), /13\s+Down\s+46%\s+vs earlier rate/);
+  }));
+
+test("reserved and on-demand use can each be picked", () =>
+  withPage(DAILY, async (page) => {
+    const chart = dailyChart(page);
+    await chart.getByRole("button", { name: "Committed" }).click();
+    await page.mouse.click(...(await chartPoint(chart, 0.875, 0.03)));
+    assert.equal(await slotDays(page), "1");
+    await page.goBack();
+    await settled(page);
+    await page.mouse.click(...(await chartPoint(chart, 0.125, 0.3)));
+    assert.equal(await slotDays(page), "12");
+  }));
+
 test("a click on a series filters every page, and Back undoes it", () =>
   withPage(`${DAILY}&by=project`, async (page) => {
     assert.equal(await slotDays(page), "13");
@@ -58,7 +77,7 @@ test("a click on a series filters every page, and Back undoes it", () =>
 
 test("a drag zooms, and so does the keyboard", () =>
   withPage(DAILY, async (page) => {
-    const chart = card(page, "Use against commitments");
+    const chart = dailyChart(page);
     await dragOver(chart, 0.9, 0.4);
     assert.deepEqual([param(page, "from"), param(page, "to")], ["2026-05-05", "2026-05-08"]);
     assert.equal(await slotDays(page), "1");

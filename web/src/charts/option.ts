@@ -11,6 +11,7 @@ export const MARGIN_PX = { left: 52, right: 12, top: 8, bottom: 24 };
 const MIN_BAR_PX = 7;
 const MAX_BAR_PX = 96;
 const TICK_SPACING_PX = 80;
+const VALUE_TICK_SPACING_PX = 52;
 const SHORTEST_DAY_MS = 23 * HOUR_MS;
 
 export function spanOf(periods: Period[]): Period {
@@ -98,7 +99,7 @@ export function timeSeriesOption(
     xAxis: timeAxis(periods, plotPx),
     yAxis: {
       type: "value",
-      splitNumber: heightPx < 160 ? 2 : 4,
+      splitNumber: Math.round(heightPx / VALUE_TICK_SPACING_PX),
       minInterval: series.every(({ values }) => values.every((value) => Number.isInteger(value ?? 0)))
         ? 1
         : 0,

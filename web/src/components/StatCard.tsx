@@ -55,19 +55,21 @@ export interface Metric {
   lowerIsBetter?: boolean;
 }
 
+/** A prorated change is not the ratio of the two totals, so the earlier total would mislead beside it. */
+function comparison(row: Row | undefined, previous: string): string {
+  if (numberIn(row, "previous") === null) return "No earlier period";
+  return row?.prorated && row.change !== null ? "vs earlier rate" : `was ${previous}`;
+}
+
 function MetricCard({ metric, row, ...card }: Metric & { row?: Row }) {
   const format = formatterFor(metric);
-  const previous = numberIn(row, "previous");
+  const previous = format(numberIn(row, "previous"));
   return (
     <StatCard
       {...card}
       value={format(numberIn(row, "value"))}
       change={numberIn(row, "change")}
-      detail={
-        <span title="The period of the same length just before this one">
-          {previous === null ? "No earlier period" : `was ${format(previous)}`}
-        </span>
-      }
+      detail={<span title={`The period just before this one: ${previous}`}>{comparison(row, previous)}</span>}
     />
   );
 }

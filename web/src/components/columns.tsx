@@ -98,7 +98,12 @@ export function filterColumn(dimension: Dimension, colorOf?: (key: string | null
         <span class="inline">
           {colorOf && <span class="swatch" style={{ color: colorOf(key) }} />}
           {onClick ? (
-            <button type="button" class="text-button clipped" title={`Filter by ${key}`} onClick={onClick}>
+            <button
+              type="button"
+              class="text-button clipped"
+              title={`Filter by ${key ?? name}`}
+              onClick={onClick}
+            >
               {name}
             </button>
           ) : (

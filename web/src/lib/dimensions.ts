@@ -10,9 +10,15 @@ export interface Dimension {
   filter: Filter | "state" | "reason" | "statement-type";
   /** What a null key is called. */
   none?: string;
+  /** What the filter calls a null key, if it can select it. */
+  noneFilter?: string;
   /** What the filter wants before the key. */
   prefix?: string;
 }
+
+/** What the reservation filter calls the jobs that ran in none, and those in Google's free pool. */
+export const ON_DEMAND = "(on-demand)";
+export const PIPELINE_POOL = "default-pipeline";
 
 export const DIMENSIONS = {
   location: { by: "location", column: "location", label: "Location", filter: "location" },
@@ -24,6 +30,7 @@ export const DIMENSIONS = {
     label: "Reservation",
     filter: "reservation",
     none: "On-demand",
+    noneFilter: ON_DEMAND,
   },
   user: { by: "user", column: "user_email", label: "User", filter: "user" },
   jobType: { by: "job_type", column: "job_type", label: "Job type", filter: "job-type" },
@@ -62,15 +69,16 @@ export function isFilterable(key: string | null): key is string {
 /** The filters that select a row of a report split by these dimensions. */
 export function filtersOf(row: Row, dimensions: Dimension[]): Params {
   return Object.fromEntries(
-    dimensions.flatMap(({ column, filter, prefix = "" }) => {
-      const key = textIn(row, column);
+    dimensions.flatMap(({ column, filter, noneFilter = null, prefix = "" }) => {
+      const key = textIn(row, column) ?? noneFilter;
       return isFilterable(key) ? [[filter, prefix + key]] : [];
     }),
   );
 }
 
 /** A click handler that filters by one group, where a filter can select it. */
-export function filterBy(dimension: Dimension, key: string | null): (() => void) | undefined {
+export function filterBy(dimension: Dimension, group: string | null): (() => void) | undefined {
+  const key = group ?? dimension.noneFilter ?? null;
   if (!isFilterable(key)) return undefined;
   const { filter, prefix } = dimension;
   if (!prefix) return () => setParams({ [filter]: key });

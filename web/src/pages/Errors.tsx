@@ -118,7 +118,7 @@ export function Errors() {
   return (
     <>
       <Summary report={summary} metrics={METRICS} />
-      <Notes of={[summary]} />
+      <Notes of={[summary, latest]} />
       <OverTime key={grain.step} grain={grain} />
       <Columns>
         <ErrorTable title="By project" by={[project]} />

@@ -1,6 +1,6 @@
 import { X } from "lucide";
 import { Card, Columns } from "../components/Card.tsx";
-import { type Column, filterColumn } from "../components/columns.tsx";
+import { type Column, cell, filterColumn } from "../components/columns.tsx";
 import { ParamSearch, ParamSelect } from "../components/controls.tsx";
 import { CsvLink, DataTable, useServerPaging } from "../components/DataTable.tsx";
 import { Icon } from "../components/Icon.tsx";
@@ -10,7 +10,7 @@ import { Change, type Metric, Summary } from "../components/StatCard.tsx";
 import { Table } from "../components/Table.tsx";
 import { numberIn, type Resource, type Row, useReport } from "../lib/api.ts";
 import { DIMENSIONS, type Dimension } from "../lib/dimensions.ts";
-import { sentenceCase } from "../lib/format.ts";
+import { sentenceCase, UNKNOWN } from "../lib/format.ts";
 import { setParams, useParams } from "../lib/url.ts";
 
 const METRICS: Metric[] = [
@@ -32,6 +32,15 @@ const ERROR_COLUMNS: Column[] = [
   { key: "error_message", label: "Message", wrap: true },
 ];
 
+// A script has no reservation of its own, which does not make it on-demand.
+const RESERVATION_COLUMN: Column = {
+  key: "reservation_id",
+  render: (row, rows) =>
+    row.statement_type === "SCRIPT" && !row.reservation_id
+      ? UNKNOWN
+      : cell(filterColumn(DIMENSIONS.reservation), row, rows),
+};
+
 function jobColumns(failedOnly: boolean): (string | Column)[] {
   return [
     "job_id",
@@ -45,7 +54,7 @@ function jobColumns(failedOnly: boolean): (string | Column)[] {
     "total_bytes_processed",
     "queue_seconds",
     filterColumn(DIMENSIONS.project),
-    filterColumn(DIMENSIONS.reservation),
+    RESERVATION_COLUMN,
     filterColumn(DIMENSIONS.jobType),
     "statement_type",
     "start_time",
@@ -75,7 +84,11 @@ function Counts({ summary, dimension }: { summary: Resource; dimension: Dimensio
               filterColumn(dimension),
               { key: "value", label: "Jobs" },
               { key: "previous", label: "Period before" },
-              { key: "change", render: (row) => <Change change={numberIn(row, "change")} /> },
+              {
+                key: "change",
+                label: rows.some(({ prorated }) => prorated) ? "Change in rate" : "Change",
+                render: (row) => <Change change={numberIn(row, "change")} />,
+              },
             ]}
           />
         )}
@@ -123,7 +136,7 @@ export function Jobs() {
       <Notes of={[summary, jobs]} />
       <Card
         title="Jobs"
-        description="Created within the chosen dates. Scroll sideways for more columns."
+        description="Created within the chosen dates. Scripts are listed but add to no total."
         actions={actions}
       >
         <DataTable

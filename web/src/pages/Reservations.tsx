@@ -2,7 +2,7 @@ import { Card } from "../components/Card.tsx";
 import { DataTable } from "../components/DataTable.tsx";
 import { Notes } from "../components/Notes.tsx";
 import { type Row, useReport } from "../lib/api.ts";
-import { Assignments } from "./reservations/Assignments.tsx";
+import { Assignments, useAssignments } from "./reservations/Assignments.tsx";
 import { CHANGE_COLUMNS } from "./reservations/changes.ts";
 import { Utilization } from "./reservations/Utilization.tsx";
 
@@ -26,11 +26,12 @@ export function Reservations() {
   const week = useReport("utilization", { from: null, last: "7d" });
   const month = useReport("utilization", { from: null, last: "30d" });
   const settings = useReport("reservations");
+  const assignments = useAssignments();
   const commitments = useReport("commitments");
   const changes = useReport("changes");
   return (
     <>
-      <Notes of={[month, week, settings, commitments, changes]} />
+      <Notes of={[month, week, settings, assignments, commitments, changes]} />
       <Utilization week={week} month={month} />
       <Card
         title="Current reservations"
@@ -42,7 +43,7 @@ export function Reservations() {
           empty="No current reservation is stored for these filters."
         />
       </Card>
-      <Assignments />
+      <Assignments report={assignments} />
       <Card title="Commitments">
         <DataTable
           report={commitments}
@@ -59,7 +60,7 @@ export function Reservations() {
       </Card>
       <Card
         title="Changes"
-        description="To reservations, assignments and commitments, within the chosen dates."
+        description="To reservations, assignments and commitments: all of them, until you choose dates."
       >
         <DataTable
           report={changes}

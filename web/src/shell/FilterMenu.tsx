@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { Icon } from "../components/Icon.tsx";
 import { Loaded } from "../components/Loaded.tsx";
 import { type Row, textIn, useReport } from "../lib/api.ts";
-import { DIMENSIONS } from "../lib/dimensions.ts";
+import { DIMENSIONS, type Dimension } from "../lib/dimensions.ts";
 import { sentenceCase, shortReservation } from "../lib/format.ts";
 import { type Filter, setParams, useParams } from "../lib/url.ts";
 import { Popover } from "./Popover.tsx";
@@ -14,9 +14,10 @@ const MAX_SUGGESTIONS = 100;
 function Choices({ filter, chosen }: { filter: Filter; chosen: string[] }) {
   const [typed, setTyped] = useState("");
   const [pinned] = useState(chosen);
-  const dimension = Object.values(DIMENSIONS).find((candidate) => candidate.filter === filter);
+  const dimension = Object.values<Dimension>(DIMENSIONS).find((candidate) => candidate.filter === filter);
   const report = useReport(dimension ? "breakdown" : "labels", { by: dimension?.by, [filter]: null });
-  const suggestion = (row: Row) => (dimension ? textIn(row, dimension.column) : `${row.key}=${row.value}`);
+  const suggestion = (row: Row) =>
+    dimension ? (textIn(row, dimension.column) ?? dimension.noneFilter) : `${row.key}=${row.value}`;
   const text = typed.trim();
   const matches = (rows: Row[]) =>
     [...new Set([...pinned, ...rows.flatMap((row) => suggestion(row) ?? []), ...chosen])]

@@ -2,7 +2,7 @@ import { Card } from "../../components/Card.tsx";
 import { filterColumn } from "../../components/columns.tsx";
 import { ParamSearch, ParamSelect } from "../../components/controls.tsx";
 import { DataTable } from "../../components/DataTable.tsx";
-import { useReport } from "../../lib/api.ts";
+import { type Resource, useReport } from "../../lib/api.ts";
 import { DIMENSIONS } from "../../lib/dimensions.ts";
 import { sentenceCase } from "../../lib/format.ts";
 import { useParams } from "../../lib/url.ts";
@@ -12,12 +12,15 @@ const ASSIGNEE_TYPES = ["ORGANIZATION", "FOLDER", "PROJECT"].map((value) => ({
   label: sentenceCase(value),
 }));
 
-export function Assignments() {
+export function useAssignments(): Resource {
   const params = useParams();
-  const report = useReport("assignments", {
+  return useReport("assignments", {
     assignee: params.get("assignee"),
     "assignee-type": params.get("assignee-type"),
   });
+}
+
+export function Assignments({ report }: { report: Resource }) {
   const actions = (
     <>
       <ParamSearch name="assignee" label="Search assignees" />

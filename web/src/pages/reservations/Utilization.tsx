@@ -80,6 +80,7 @@ function Comparison({ week, month, columns }: Windows & { columns: Column[] }) {
         <Table
           rows={sideBySide(inWeek.rows, inMonth.rows)}
           columns={[filterColumn(DIMENSIONS.reservation), ...columns]}
+          sort="-month_avg_slots"
           pageSize={20}
           empty="No reservation matches these filters."
           footer={
@@ -99,7 +100,7 @@ export function Utilization(windows: Windows) {
     <>
       <Card
         title="Reservation utilization"
-        description="Mean use over mean capacity (baseline plus autoscaled), in slots, up to the end of the chosen dates. An under-used reservation may be lending its idle slots to others, so check before shrinking it."
+        description="Mean use over mean capacity (baseline plus autoscaled), in slots, up to the end of the chosen dates. "
       >
         <Comparison {...windows} columns={UTILIZATION} />
         <ul class="verdict-key">
