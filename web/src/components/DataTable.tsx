@@ -1,5 +1,5 @@
 import { Download } from "lucide";
-import type { Answer, Resource } from "../lib/api.ts";
+import type { Answer, Resource, Row } from "../lib/api.ts";
 import { setParams, useParams } from "../lib/url.ts";
 import { Icon } from "./Icon.tsx";
 import { Loaded } from "./Loaded.tsx";
@@ -40,18 +40,20 @@ interface DataTableProps extends Omit<TableProps, "rows" | "columns" | "server" 
   /** By default, every column of the answer. */
   columns?: TableProps["columns"];
   paging?: Paging;
+  /** Leaves out of view the rows that would only be noise. The CSV has them all. */
+  keep?: (row: Row) => boolean;
 }
 
 const keepInUrl = ({ sort, offset }: Paging) => setParams({ sort, offset: offset || null });
 
 /** A report's rows, with loading, error and empty states and a CSV download. */
-export function DataTable({ report, columns, paging, ...table }: DataTableProps) {
+export function DataTable({ report, columns, paging, keep, ...table }: DataTableProps) {
   return (
     <Loaded of={report}>
       {({ rows, total_rows = rows.length }) => (
         <Table
           {...table}
-          rows={rows}
+          rows={keep ? rows.filter(keep) : rows}
           columns={columns ?? Object.keys(rows[0] ?? {})}
           server={paging && { ...paging, total: total_rows, onChange: keepInUrl }}
           footer={<CsvLink of={report} allPages={paging !== undefined} />}

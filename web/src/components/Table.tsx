@@ -115,7 +115,7 @@ function withClasses(given: TableProps["columns"], rows: Row[]) {
   return columns.map((column, at) => ({
     ...column,
     classes: [
-      rows.some((row) => typeof row[column.key] === "number") ? "number" : "",
+      /_slots$/.test(column.key) || rows.some((row) => typeof row[column.key] === "number") ? "number" : "",
       column.wrap ? "wrap" : "",
       column.group && column.group !== columns[at - 1]?.group ? "group-start" : "",
     ].join(" "),

@@ -33,7 +33,7 @@ export function parsePeriod({ from, to }: { from: string; to: string }): Period 
 }
 
 const STYLES = {
-  month: { month: "short", year: "numeric" },
+  dayAndMinute: { dateStyle: "medium", timeStyle: "short" },
   shortDay: { month: "short", day: "numeric" },
   day: { month: "short", day: "numeric", year: "numeric" },
   weekday: { weekday: "short", month: "short", day: "numeric", year: "numeric" },
@@ -64,6 +64,7 @@ function isWholeDays({ from, to }: Period): boolean {
 export function formatPeriod(period: Period): string {
   const { from, to } = period;
   const oneDay = formatTime(from, "day") === formatTime(to - 1, "day");
+  if (to - from > 300 * DAY_MS) return `${formatTime(from, "day")} – ${formatTime(to - 1, "day")}`;
   if (isWholeDays(period)) {
     return oneDay
       ? formatTime(from, "weekday")

@@ -85,10 +85,8 @@ function ErrorTable({ title, by }: { title: string; by: Dimension[] }) {
   return (
     <Card title={title}>
       <DataTable
-        report={{
-          ...report,
-          data: report.data && { ...report.data, rows: report.data.rows.filter((row) => row.errors) },
-        }}
+        report={report}
+        keep={(row) => row.errors !== 0}
         sort="-errors"
         pageSize={6}
         rowLink={link}

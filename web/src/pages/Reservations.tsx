@@ -1,7 +1,7 @@
 import { Card } from "../components/Card.tsx";
 import { DataTable } from "../components/DataTable.tsx";
 import { Notes } from "../components/Notes.tsx";
-import { type Row, useReport } from "../lib/api.ts";
+import { type Resource, type Row, useReport } from "../lib/api.ts";
 import { Assignments, useAssignments } from "./reservations/Assignments.tsx";
 import { CHANGE_COLUMNS } from "./reservations/changes.ts";
 import { Utilization } from "./reservations/Utilization.tsx";
@@ -22,6 +22,12 @@ function settingColumns(row: Row = {}) {
   return [...LEADING, ...Object.keys(row).filter((name) => !LEADING.some(({ key }) => key === name))];
 }
 
+/** The week's notes that the month lacks, saying which of the two windows they are about. */
+function weekOnlyNotes(week: Resource, month: Resource): Resource<{ notes: string[] }> {
+  const own = week.data?.notes.filter((note) => !month.data?.notes.includes(note)) ?? [];
+  return { ...week, data: { notes: own.map((note) => `Last 7 days: ${note}`) } };
+}
+
 export function Reservations() {
   const week = useReport("utilization", { from: null, last: "7d" });
   const month = useReport("utilization", { from: null, last: "30d" });
@@ -31,7 +37,7 @@ export function Reservations() {
   const changes = useReport("changes");
   return (
     <>
-      <Notes of={[month, week, settings, assignments, commitments, changes]} />
+      <Notes of={[month, weekOnlyNotes(week, month), settings, assignments, commitments, changes]} />
       <Utilization week={week} month={month} />
       <Card
         title="Current reservations"

@@ -76,6 +76,7 @@ function CustomRange({ onDone }: { onDone: () => void }) {
 export function DatePicker() {
   const params = useParams();
   const preset = currentPreset(params);
+  const store = useStatus()?.store;
   const button = (
     <>
       <Icon of={Calendar} size={14} />
@@ -101,6 +102,17 @@ export function DatePicker() {
                 {label}
               </button>
             ))}
+            {store?.data_from && (
+              <button
+                type="button"
+                onClick={() => {
+                  setParams({ from: store.data_from, to: store.data_to, last: null });
+                  close();
+                }}
+              >
+                All stored data
+              </button>
+            )}
           </div>
           <CustomRange onDone={close} />
         </div>

@@ -1,4 +1,5 @@
 import { Select } from "../components/controls.tsx";
+import { useStatus } from "../lib/status.ts";
 import { timeZone } from "../lib/time.ts";
 import { FILTERS, setParams, useParams } from "../lib/url.ts";
 import { DatePicker } from "./DatePicker.tsx";
@@ -13,13 +14,14 @@ const RESETTABLE = ["from", "to", "last", ...FILTERS];
 
 export function FilterBar() {
   const params = useParams();
+  const hasTeams = useStatus()?.money.has_teams;
   return (
     <search class="filter-bar" aria-label="Filters">
       <DatePicker />
       <Select label="Time zone" options={ZONES} value={timeZone()} onChange={(tz) => setParams({ tz })} />
       <span class="divider" />
-      {/* Teams exist only where the configuration defines them, so that filter shows once it is set. */}
-      {FILTERS.filter((filter) => filter !== "team" || params.has(filter)).map((filter) => (
+
+      {FILTERS.filter((filter) => filter !== "team" || hasTeams || params.has(filter)).map((filter) => (
         <FilterMenu key={filter} filter={filter} />
       ))}
       {RESETTABLE.some((name) => params.has(name)) && (

@@ -22,6 +22,7 @@ export function Heaviest({ report, grain }: { report: Resource; grain: Grain }) 
       <DataTable
         report={report}
         sort={`-${grain.total}`}
+        keep={({ coverage }) => coverage !== 0}
         pageSize={5}
         rowLink={link}
         columns={[
