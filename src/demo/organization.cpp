@@ -33,13 +33,13 @@ std::vector<Reservation> make_reservations(const Calendar& calendar) {
       {"etl",
        "US",
        0,
-       {{on(346, 15, 20), kPriya, borrowing(300, 600)},
-        {on(21, 16, 5), kPriya, borrowing(400, 600)}}},
+       {{on(346, 15, 20), kPriya, borrowing(300, 900)},
+        {on(21, 16, 5), kPriya, borrowing(400, 900)}}},
       {"dashboards",
        "US",
        0,
-       {{on(346, 15, 24), kPriya, isolated(50, 750)},
-        {on(12, 14, 31), kTerraform, isolated(50, 950)}}},
+       {{on(346, 15, 24), kPriya, isolated(50, 1150)},
+        {on(12, 14, 31), kTerraform, isolated(50, 1350)}}},
       // Starved: it may not borrow, and it runs few queries at once.
       {"adhoc", "US", 5, {{on(290, 19, 2), kMarcus, isolated(0, 200)}}},
       // Oversized: sized for a project that has since shrunk.

@@ -40,21 +40,22 @@ void add_group(Workload& workload, const Group& group) {
   constexpr int kSavedQueries = 25;
   constexpr double kShareOfSavedQueries = 0.6;
   Random& random = workload.random;
-  const auto write_query = [&] {
+  const auto write_query = [&](Random& source) {
     return &workload.define({
         .project = group.project,
-        .size = size_between(random, group.smallest, group.largest),
-        .reads = group.location == "US" ? some_marts(random) : some_marts(random, group.project),
+        .size = size_between(source, group.smallest, group.largest),
+        .reads = group.location == "US" ? some_marts(source) : some_marts(source, group.project),
         .location = group.location,
-        .failure_rate = 0.07,
+        .failure_rate = 0.04,
         .cache_hit_rate = 0.06,
     });
   };
   std::vector<const Query*> saved(kSavedQueries);
-  for (const Query*& query : saved) query = write_query();
+  for (const Query*& query : saved) query = write_query(workload.design);
   for (const Second time : workload.arrivals(group.office, group.busiest_per_hour)) {
     Task task = workload.run(
-        *(random.chance(kShareOfSavedQueries) ? random.favourite(saved) : write_query()), time);
+        *(random.chance(kShareOfSavedQueries) ? random.favourite(saved) : write_query(random)),
+        time);
     task.user = random.favourite(group.members);
     workload.submit(time, {task});
   }
@@ -82,7 +83,7 @@ std::vector<Group> groups() {
        {"sam.carter@example.com", "ines.duarte@example.com", "ben.novak@example.com"},
        7,
        {100, 10, 5},
-       {380, 240, 700}},
+       {280, 240, 700}},
       {"acme-ml",
        {"yuki.tanaka@example.com", "leo.martin@example.com", "nadia.petrov@example.com"},
        4,
@@ -92,7 +93,7 @@ std::vector<Group> groups() {
        {"chloe.evans@example.com", "max.weber@example.com"},
        4,
        {150, 4, 10},
-       {900, 40, 900}},
+       {450, 120, 900}},
       {"acme-eu-reporting",
        {"anna.kowalski@example.com", "luc.moreau@example.com", "sofia.marin@example.com"},
        10,
@@ -110,16 +111,16 @@ void add_dashboards(Workload& workload) {
   for (const std::string_view name :
        {"daily_sales", "conversion_funnel", "marketing_spend", "stock_levels", "delivery_times",
         "support_backlog", "customer_retention", "regional_margin"}) {
-    auto& tiles = dashboards.emplace_back(2 + random.below(3));
+    auto& tiles = dashboards.emplace_back(2 + workload.design.below(2));
     for (const Query*& tile : tiles) {
       tile = &workload.define({
           .project = "acme-looker",
           .user = "looker@example.com",
-          .size = size_between(random, {110, 55, 4}, {260, 190, 200}),
+          .size = size_between(workload.design, {90, 70, 4}, {190, 230, 200}),
           .labels = {{"looker-context-dashboard", std::string(name)},
                      {"looker-context-instance_slug", "acme"},
                      {"team", "analytics"}},
-          .reads = some_marts(random),
+          .reads = some_marts(workload.design),
           .cache_hit_rate = 0.2,
       });
     }
@@ -129,8 +130,8 @@ void add_dashboards(Workload& workload) {
       workload.submit(time + random.below(3), {workload.run(*tile, time)});
     }
   };
-  for (const Second time : workload.arrivals(kAmericas, 24)) open_dashboard(time);
-  for (const Second time : workload.arrivals(kEurope, 10)) open_dashboard(time);
+  for (const Second time : workload.arrivals(kAmericas, 20)) open_dashboard(time);
+  for (const Second time : workload.arrivals(kEurope, 11)) open_dashboard(time);
 }
 
 // Engineers build a few models at a time, in short bursts that the autoscaler holds for a minute.
@@ -143,12 +144,12 @@ void add_development(Workload& workload) {
   for (const std::string_view mart : kMarts) {
     models.push_back(&workload.define({
         .project = "acme-warehouse-dev",
-        .size = size_between(random, {90, 8, 2}, {240, 70, 60}),
+        .size = size_between(workload.design, {90, 8, 2}, {240, 70, 60}),
         .labels = dbt_labels(mart, "platform", "dev"),
-        .reads = some_marts(random),
+        .reads = some_marts(workload.design),
         .writes = fmt::format("acme-warehouse-dev.scratch.{}", mart),
         .statement_type = "CREATE_TABLE_AS_SELECT",
-        .failure_rate = 0.06,
+        .failure_rate = 0.04,
     }));
   }
   for (const Second time : workload.arrivals(kAmericas, 12)) {

@@ -38,7 +38,7 @@ void add_loads(Workload& workload) {
     loads.push_back(&workload.define({
         .project = "acme-ingest",
         .user = kAirflow,
-        .size = {workload.random.size(40, 160), workload.random.size(15, 50), 3},
+        .size = {workload.design.size(120, 260), workload.design.size(30, 90), 3},
         .labels = airflow_labels("land_files", fmt::format("load_{}", subject.name), "platform"),
         .writes = warehouse_table("raw", subject.name),
         .statement_type = "",
@@ -72,7 +72,7 @@ void add_change_capture(Workload& workload) {
     const Query& merge = workload.define({
         .project = "acme-ingest",
         .user = "datastream@example.com",
-        .size = {workload.random.between(240, 300), workload.random.between(150, 190), 40},
+        .size = {workload.design.between(240, 300), workload.design.between(150, 190), 40},
         .labels = {{"app", "cdc"}, {"team", "platform"}},
         .reads = {warehouse_table("raw", subject.name)},
         .writes = warehouse_table("replica", subject.name),
@@ -100,33 +100,33 @@ const Query& define_model(Workload& workload, const Subject& subject, const std:
 }
 
 void add_hourly_models(Workload& workload) {
-  Random& random = workload.random;
+  Random& design = workload.design;
   Queries models;
   for (const Subject& subject : std::span(kSubjects).first(6)) {
     models.push_back(&define_model(workload, subject, fmt::format("stg_{}", subject.name),
                                    {warehouse_table("replica", subject.name)},
-                                   {random.size(200, 420), random.size(60, 200), 90}));
+                                   {design.size(200, 420), design.size(60, 200), 90}));
   }
   for (const Second time : workload.every(kHour, clock_time(0, 10))) {
     submit_chain(workload, time, models);
   }
 }
 
-// dbt with four threads, each of which builds the marts of two subjects.
+// dbt with three threads, each of which builds the marts of one subject after another.
 void add_nightly_models(Workload& workload) {
-  Random& random = workload.random;
-  std::array<Queries, 4> threads;
+  Random& design = workload.design;
+  std::array<Queries, 3> threads;
   size_t next_thread = 0;
   for (const Subject& subject : kSubjects) {
     Queries& thread = threads[next_thread++ % threads.size()];
     std::string source = warehouse_table("staging", fmt::format("stg_{}", subject.name));
     for (const std::string_view pattern :
          {"int_{}_enriched", "fct_{}", "agg_{}_daily", "agg_{}_by_region", "rpt_{}_cohorts"}) {
-      const double seconds = random.size(240, 1900);
+      const double seconds = design.size(240, 1900);
       thread.push_back(&define_model(workload, subject,
                                      fmt::format(fmt::runtime(pattern), subject.name),
                                      {source, warehouse_table("marts", "dim_customers")},
-                                     {random.size(170, 400), seconds, seconds * 1.4}));
+                                     {design.size(220, 400), seconds, seconds * 1.4}));
       source = thread.back()->writes;
     }
   }
@@ -148,12 +148,12 @@ void add_ledger(Workload& workload) {
         .statement_type = statement,
     });
   };
-  const Queries script{step("CREATE_TABLE_AS_SELECT", "unmatched", {330, 420, 310}),
-                       step("MERGE", "entries", {300, 520, 180}),
+  const Queries script{step("CREATE_TABLE_AS_SELECT", "unmatched", {250, 600, 310}),
+                       step("MERGE", "entries", {230, 770, 180}),
                        step("DELETE", "suspense", {120, 40, 6}),
-                       step("INSERT", "balances", {280, 260, 95})};
+                       step("INSERT", "balances", {210, 360, 95})};
   for (const Second time : workload.every(kHour, clock_time(0, 30))) {
-    if (time % kDay >= clock_time(7)) submit_chain(workload, time, script, true);
+    if (time % kDay >= clock_time(8)) submit_chain(workload, time, script, true);
   }
 }
 
@@ -185,7 +185,7 @@ void add_european_models(Workload& workload) {
     models.push_back(&workload.define({
         .project = "acme-eu-reporting",
         .user = kDbt,
-        .size = {workload.random.between(70, 95), workload.random.between(280, 400), 35},
+        .size = {workload.design.between(70, 95), workload.design.between(280, 400), 35},
         .labels = dbt_labels(model, "europe"),
         .reads = {fmt::format("acme-eu-reporting.raw.{}", subject.name)},
         .writes = "acme-eu-reporting.marts." + model,
@@ -205,7 +205,7 @@ void add_marketing_audiences(Workload& workload) {
     const Query& query = workload.define({
         .project = "acme-marketing",
         .user = "audience-sync@example.com",
-        .size = {workload.random.size(500, 900), 35, workload.random.size(500, 1400)},
+        .size = {workload.design.size(280, 420), 420, workload.design.size(500, 1400)},
         .labels = {{"data_source_id", "scheduled_query"}, {"team", "marketing"}},
         .reads = {warehouse_table("marts", "fct_events")},
         .writes = fmt::format("acme-marketing.audiences.{}", audience),

@@ -37,12 +37,14 @@ void run_daily(Workload& workload, Query definition, Second clock) {
 }
 
 const Query& one_off(Workload& workload, std::string_view project, std::string_view user,
-                     Size size) {
+                     std::string_view table, Size size) {
   return workload.define({
       .project = project,
       .user = user,
       .size = size,
       .reads = {warehouse_table("marts", "fct_events"), warehouse_table("marts", "fct_orders")},
+      .writes = fmt::format("{}.scratch.{}", project, table),
+      .statement_type = "CREATE_TABLE_AS_SELECT",
       .is_story = true,
   });
 }
@@ -51,10 +53,10 @@ const Query& one_off(Workload& workload, std::string_view project, std::string_v
 void add_runaway_job(Workload& workload) {
   run_daily(workload,
             daily_task("acme-analytics", "executive_report", "revenue_summary", "analytics",
-                       {640, 90, 420}),
+                       {880, 90, 420}),
             clock_time(18, 30));
-  const Query& cross_join =
-      one_off(workload, "acme-analytics", "ben.novak@example.com", {2600, 1900, 5200});
+  const Query& cross_join = one_off(workload, "acme-analytics", "ben.novak@example.com",
+                                    "orders_with_events", {2600, 2400, 5200});
   const Second start = workload.calendar.workday(0) + clock_time(17, 52);
   workload.submit(start, {workload.run(cross_join, start)});
   Task again = workload.run(cross_join, start);
@@ -149,7 +151,8 @@ void add_long_queues(Workload& workload) {
   run_daily(workload,
             daily_task("acme-product", "experiments", "daily_scorecard", "product", {130, 45, 70}),
             clock_time(12, 20));
-  const Query& query = one_off(workload, "acme-product", "tom.okafor@example.com", {300, 50, 150});
+  const Query& query = one_off(workload, "acme-product", "tom.okafor@example.com",
+                               "experiment_lift", {300, 50, 150});
   submit_notebook(workload, query, workload.calendar.workday(0) + clock_time(12, 12), 36);
   // So that some jobs are running and some are queued when the demo starts.
   submit_notebook(workload, query, workload.calendar.now() - 2 * kMinute, 9);

@@ -83,7 +83,8 @@ class Workload {
   std::vector<Second> arrivals(const Office& office, double busiest_per_hour);
 
   const Calendar calendar;
-  Random random{2026};
+  Random design{2026};  // for the standing queries, which are the same whatever the date
+  Random random{7};     // for their runs
   std::vector<Submission> submissions;
 
  private:
