@@ -2,6 +2,7 @@ import { Card } from "../components/Card.tsx";
 import { DataTable } from "../components/DataTable.tsx";
 import { Notes } from "../components/Notes.tsx";
 import { type Resource, type Row, useReport } from "../lib/api.ts";
+import { useParams } from "../lib/url.ts";
 import { Assignments, useAssignments } from "./reservations/Assignments.tsx";
 import { CHANGE_COLUMNS } from "./reservations/changes.ts";
 import { Utilization } from "./reservations/Utilization.tsx";
@@ -30,7 +31,8 @@ function weekOnlyNotes(week: Resource, month: Resource): Resource<{ notes: strin
 
 export function Reservations() {
   const week = useReport("utilization", { from: null, last: "7d" });
-  const month = useReport("utilization", { from: null, last: "30d" });
+  // With no end chosen, the default window is the 30 days that the other pages show.
+  const month = useReport("utilization", { from: null, last: useParams().has("to") ? "30d" : null });
   const settings = useReport("reservations");
   const assignments = useAssignments();
   const commitments = useReport("commitments");
