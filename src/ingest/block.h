@@ -52,6 +52,7 @@ struct Block {
 // What a file's format says about its cells.
 struct Dialect {
   char separator = 0;  // of CSV, where any cell is text and null has many spellings
+  bool ends_within_line = false;
   bool is_api_resources = false;
 };
 

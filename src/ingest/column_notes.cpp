@@ -18,6 +18,7 @@ constexpr Loss kLosses[] = {
     {"end_time", "`jobs` has no run times"},
     {"reservation_id", "every job counts as on-demand, and `utilization` shows no use"},
     {"project_id", "`--by project` is empty, unless --project names it"},
+    {"state", "`timeline` has no running or pending jobs"},
     {"user_email", "`--by user` is empty"},
     {"job_type", "`--by job_type` is empty"},
     {"labels", "`--by label` is empty"},
@@ -36,6 +37,7 @@ constexpr Loss kLosses[] = {
 
 bool matters(const View& view, std::string_view path) {
   if (!view.find(path)) return false;
+  if (path == "state") return view.id == ViewId::jobs_timeline;
   if (view.is_job_view()) return path != "edition";
   return path != "user_email" && path != "labels" && path != "project_id" && path != "job_type" &&
          path != "reservation_id";

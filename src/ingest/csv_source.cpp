@@ -1,8 +1,5 @@
 #include "ingest/csv_source.h"
 
-#include <algorithm>
-#include <filesystem>
-
 #include "base/text.h"
 #include "ingest/formats.h"
 #include "ingest/input_limits.h"
@@ -50,8 +47,7 @@ std::string explain_csv_failure(const std::string& name, std::string_view failur
     return place + ": the text is not UTF-8. Save the file as CSV UTF-8, or convert it with iconv";
   }
   if (failure.contains("aximum line size")) {
-    return fmt::format("{}: the row is longer than the limit of {}, or a quote is never closed",
-                       place, readable_bytes(kLongestCsvRow));
+    return fmt::format("{}: {}, or a quote is never closed", place, csv_row_too_long());
   }
   if (failure.contains("unterminated quote")) {
     return fmt::format("{}: a quote is never closed. If the download was cut off, repeat it. {}",
@@ -77,10 +73,7 @@ std::optional<CsvHeader> find_csv_header(std::string_view head) {
     const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
     for (const char separator : {',', ';', '\t', '|'}) {
       std::vector<std::string> names = header_names(line, separator);
-      if (!names_a_view(names)) continue;
-      const auto lines = static_cast<double>(std::ranges::count(rest, '\n') + 1);
-      return CsvHeader{offset, separator, std::move(names),
-                       static_cast<double>(rest.size()) / lines};
+      if (names_a_view(names)) return CsvHeader{offset, separator, std::move(names)};
     }
     offset += line.size() + 1;
   }
@@ -88,9 +81,9 @@ std::optional<CsvHeader> find_csv_header(std::string_view head) {
 }
 
 std::unique_ptr<RowSource> open_csv(const store::Database& database, const std::string& name,
-                                    OpenFile file, const CsvHeader& header) {
-  const std::string path = descriptor_path(file.get());
-  FileQuery query{name, std::move(file)};
+                                    TidyCsv csv, const CsvHeader& header) {
+  const std::string path = descriptor_path(csv.file.get());
+  FileQuery query{name, std::move(csv.file)};
   std::vector<std::string> declared;
   for (const std::string& column : header.names) {
     query.columns.push_back({column, fmt::format("c{}", declared.size())});
@@ -101,9 +94,8 @@ std::unique_ptr<RowSource> open_csv(const store::Database& database, const std::
       "quote = '\"', escape = '\"', compression = 'none', max_line_size = {}, buffer_size = {})",
       store::quoted(path), join(declared, ", "), store::quoted({&header.separator, 1}),
       kLongestCsvRow, kLongestCsvRow + kMebibyte);
-  query.dialect.separator = header.separator;
-  query.expected_rows =
-      static_cast<double>(std::filesystem::file_size(path)) / header.bytes_per_line;
+  query.dialect = {.separator = header.separator, .ends_within_line = csv.ends_within_line};
+  query.expected_rows = csv.lines;
   query.explain = [name](std::string_view failure) { return explain_csv_failure(name, failure); };
   return open_query(database, std::move(query));
 }

@@ -63,8 +63,10 @@ class RowMapper {
   virtual ~RowMapper() = default;
 
   virtual void add(RowReader& row) = 0;
-  // After the last row. Throws Error if the rows as a whole are of no use.
-  virtual void finish(const std::string& /*file_name*/) {}
+  // Judges the rows as a whole: gives a note, or throws Error if they are of no use.
+  virtual std::optional<std::string> finish(const std::string& /*file_name*/, Dialect /*dialect*/) {
+    return std::nullopt;
+  }
 };
 
 }  // namespace slotwise::ingest

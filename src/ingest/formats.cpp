@@ -39,7 +39,7 @@ void refuse_foreign_format(const InputFile& file, std::string_view head) {
   for (const auto& [start, problem] : kRefusals) {
     if (head.starts_with(start)) throw Error("{} {}. {}", file.name, problem, kExportAdvice);
   }
-  if (head.substr(0, 256).contains('\0')) {
+  if (head.substr(0, head.find('\n')).contains('\0')) {
     throw Error(
         "{} is not UTF-8 text. If PowerShell or Excel saved it as UTF-16, save it as UTF-8 or run "
         "`iconv -f UTF-16 -t UTF-8`. {}",
@@ -62,6 +62,12 @@ std::string_view after_echoed_statement(std::string_view head) {
   if (mark == std::string_view::npos || find_csv_header(head.substr(0, head.find('\n'))))
     return head;
   return after_chatter(head.substr(std::min(head.size(), head.find('\n', mark))));
+}
+
+OpenFile unpacked(const InputFile& file) {
+  OpenFile copy = temporary_file();
+  ByteStream(file).copy_rest(copy.get());
+  return copy;
 }
 
 // A title above a CSV header may start with a bracket too.
@@ -97,7 +103,7 @@ std::unique_ptr<RowSource> SourceOpener::open(const InputFile& file) {
   bytes.read(start, kMebibyte);
   if (start.starts_with("PAR1")) {
     return open_parquet(database(), file.name,
-                        bytes.is_packed() ? bytes.copy_rest(start) : open_file(file));
+                        bytes.is_packed() ? unpacked(file) : open_file(file));
   }
   std::string_view head = start;
   if (head.starts_with(kByteOrderMark)) head.remove_prefix(kByteOrderMark.size());
@@ -117,10 +123,8 @@ std::unique_ptr<RowSource> SourceOpener::open(const InputFile& file) {
         "'{:.60}'. EXPORT DATA writes a header only with `header = true`. {}",
         file.name, head.substr(0, head.find_first_of("\r\n")), kExportAdvice);
   }
-  head.remove_prefix(header->offset);
-  const bool starts_at_header = head.size() == start.size() && !bytes.is_packed();
-  return open_csv(database(), file.name, starts_at_header ? open_file(file) : bytes.copy_rest(head),
-                  *header);
+  const size_t offset = start.size() - head.size() + header->offset;
+  return open_csv(database(), file.name, tidy_csv(file, offset), *header);
 }
 
 }  // namespace slotwise::ingest

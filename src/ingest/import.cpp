@@ -123,9 +123,9 @@ class Import {
         }
       }
     }
-    mapper->finish(file.name);
+    if (const auto note = mapper->finish(file.name, dialect)) notes_.push_back(*note);
     check_clock(file, target.view, reader.spelling());
-    warn_of_row_cap(file, dialect, number - fillers);
+    warn_of_lost_rows(file, dialect, number - fillers);
     totals_[target.view.id].columns &= columns;
   }
 
@@ -143,7 +143,12 @@ class Import {
     }
   }
 
-  void warn_of_row_cap(const InputFile& file, Dialect dialect, int64_t rows) {
+  void warn_of_lost_rows(const InputFile& file, Dialect dialect, int64_t rows) {
+    if (dialect.ends_within_line) {
+      notes_.push_back(file.name +
+                       " has no line end after its last row. If the download was cut off, that "
+                       "row's last value may be wrong and rows are missing.");
+    }
     if (dialect.is_api_resources && rows == 50) {
       notes_.push_back(file.name +
                        " lists exactly 50, where `bq ls` stops unless it is given --max_results.");

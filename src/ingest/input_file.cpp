@@ -22,17 +22,17 @@ namespace fs = std::filesystem;
   throw Error("cannot read {}: {}", name, std::strerror(errno));
 }
 
-OpenFile temporary_file() {
-  std::string path = fs::temp_directory_path() / "slotwise-XXXXXX";
-  const int descriptor = mkstemp(path.data());
-  if (descriptor < 0) throw Error("cannot make {}: {}", path, std::strerror(errno));
-  unlink(path.c_str());
-  return {fdopen(descriptor, "w+b"), std::fclose};
+OpenFile create_in(const TemporaryDirectory& directory) {
+  OpenFile file(std::fopen((directory.path() + "/input").c_str(), "w+b"), std::fclose);
+  if (!file) throw Error("cannot write in {}: {}", directory.path(), std::strerror(errno));
+  return file;
 }
 
 InputFile copy_of_stream(const std::string& name, const std::string& path) {
-  const std::shared_ptr<std::FILE> copy = ByteStream({name, path}).copy_rest({});
-  return {name, descriptor_path(copy.get()), copy};
+  ByteStream bytes({name, path});
+  const auto directory = std::make_shared<TemporaryDirectory>("slotwise-import");
+  bytes.copy_rest(create_in(*directory).get());
+  return {name, directory->path() + "/input", directory};
 }
 
 // What people keep beside their exports.
@@ -95,6 +95,16 @@ OpenFile open_file(const InputFile& file) {
   return opened;
 }
 
+OpenFile temporary_file() { return create_in(TemporaryDirectory("slotwise-import")); }
+
+void append_to(std::FILE* temporary, std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), temporary) != bytes.size() ||
+      std::fflush(temporary) != 0) {
+    throw Error("cannot write a temporary file: {}. Set TMPDIR to a folder with room",
+                std::strerror(errno));
+  }
+}
+
 std::string descriptor_path(std::FILE* file) { return fmt::format("/dev/fd/{}", fileno(file)); }
 
 ByteStream::ByteStream(const InputFile& file)
@@ -122,17 +132,8 @@ bool ByteStream::read(std::string& bytes, size_t count) {
   return bytes.size() > before;
 }
 
-OpenFile ByteStream::copy_rest(std::string_view start) {
-  OpenFile copy = temporary_file();
-  std::string bytes(start);
-  for (; read(bytes, kMebibyte) || !bytes.empty(); bytes.clear()) {
-    if (std::fwrite(bytes.data(), 1, bytes.size(), copy.get()) != bytes.size() ||
-        std::fflush(copy.get()) != 0) {
-      throw Error("cannot copy {} to a temporary file: {}. Set TMPDIR to a folder with room", name_,
-                  std::strerror(errno));
-    }
-  }
-  return copy;
+void ByteStream::copy_rest(std::FILE* temporary) {
+  for (std::string bytes; read(bytes, kMebibyte); bytes.clear()) append_to(temporary, bytes);
 }
 
 bool ByteStream::is_packed() const { return gzdirect(file_.get()) == 0; }

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/temporary_directory.h"
+
 struct gzFile_s;
 
 namespace slotwise::ingest {
@@ -16,7 +18,7 @@ using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 struct InputFile {
   std::string name;  // for messages
   std::string path;
-  std::shared_ptr<std::FILE> copy;  // of standard input or a pipe
+  std::shared_ptr<TemporaryDirectory> copy;  // holds what came from standard input or a pipe
 };
 
 // The files under each path, in order of name. `-` is standard input.
@@ -24,6 +26,8 @@ std::vector<InputFile> list_input_files(const std::vector<std::string>& paths,
                                         std::vector<std::string>& notes);
 
 OpenFile open_file(const InputFile& file);
+OpenFile temporary_file();  // it has no name, so nothing is left if the process is killed
+void append_to(std::FILE* temporary, std::string_view bytes);
 // A path to an open file. DuckDB would take brackets and stars in a real name for a pattern.
 std::string descriptor_path(std::FILE* file);
 
@@ -34,8 +38,7 @@ class ByteStream {
 
   // Appends up to `count` bytes; false at the end.
   bool read(std::string& bytes, size_t count);
-  // A nameless temporary file of `start` and then all that is still unread.
-  OpenFile copy_rest(std::string_view start);
+  void copy_rest(std::FILE* temporary);
   bool is_packed() const;
   double fraction_read() const;
 

@@ -1,5 +1,7 @@
 #include "ingest/job_rows.h"
 
+#include "base/text.h"
+
 namespace slotwise::ingest {
 namespace {
 
@@ -20,12 +22,24 @@ class JobsMapper : public RowMapper {
     place.add(to_second(*job.creation_time));
     job.location = place.location;
     target_.writer.add_job(job);
+    if (job.statement_type == "SCRIPT" && job.total_slot_ms > 0) ++working_scripts_;
+    has_children_ |= !job.parent_job_id.empty();
+  }
+
+  std::optional<std::string> finish(const std::string& file_name, Dialect dialect) override {
+    if (!dialect.is_api_resources || working_scripts_ == 0 || has_children_) return std::nullopt;
+    return fmt::format(
+        "{} lists {} without child jobs. Only the children's slot time counts: import them from "
+        "`bq ls -j --parent_job_id=ID`, or export the JOBS view.",
+        file_name, counted(working_scripts_, "script"));
   }
 
  private:
   FileTarget target_;
   JobFields fields_;
   LocationColumns locations_;
+  int64_t working_scripts_ = 0;
+  bool has_children_ = false;
 };
 
 // The hot loop of an import: it allocates nothing, and reads the job's own columns only when the
@@ -53,10 +67,11 @@ class TimelineMapper : public RowMapper {
     if (target_.writer.add_second(job, reservation_id, second)) add_job(row, job, second.second);
   }
 
-  void finish(const std::string& file_name) override {
+  std::optional<std::string> finish(const std::string& file_name, Dialect /*dialect*/) override {
     if (needs_slot_time_ && !has_slot_time_) {
       throw Error("{}: no row has a value in period_slot_ms. {}", file_name, kExportAdvice);
     }
+    return std::nullopt;
   }
 
  private:
@@ -67,7 +82,7 @@ class TimelineMapper : public RowMapper {
     }
     job.location = known.location;
     if (job.project_id.empty()) job.project_id = target_.project;
-    if (job.end_time) job.state = job_state_name(JobState::done);
+
     job.listed = false;
     target_.writer.add_job(job);
   }
@@ -111,7 +126,7 @@ Job JobFields::read(RowReader& row) {
     job.destination_table = destination_table_ = fmt::format(
         "{}.{}.{}", row.text(table_project_), row.text(table_dataset_), row.text(table_name_));
   }
-  if (job.state.empty() && job.end_time) job.state = job_state_name(JobState::done);
+
   check_times(job, row);
   return job;
 }

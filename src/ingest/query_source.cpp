@@ -24,42 +24,33 @@ Selected select_known(const FileQuery& query) {
   return selected;
 }
 
-// For each array that the file spreads over columns such as labels.key and labels.value, the
-// arguments of a struct_pack that makes one element.
-std::map<ColumnId, std::vector<FileQuery::Column>> flattened_arrays(const FileQuery& query,
-                                                                    const Selected& selected) {
-  constexpr std::pair<std::string_view, std::string_view> kTellingMembers[] = {
-      {"labels", "key"},
-      {"referenced_tables", "table_id"},
-      {"timeline", "elapsed_ms"},
-      {"job_stages", "id"},
-      {"per_second_details", "start_time"}};
-  std::map<ColumnId, std::vector<FileQuery::Column>> arrays;
-  for (const auto& [array, telling_member] : kTellingMembers) {
-    std::vector<FileQuery::Column> members;
-    for (const auto& [name, sql] : query.columns) {
-      const std::string snake = snake_case(name);
-      if (snake.size() > array.size() + 1 && snake.starts_with(array) &&
-          snake[array.size()] == '_') {
-        members.push_back({snake.substr(array.size() + 1), sql});
-      }
-    }
-    if (!selected.contains(column_id(array)) &&
-        std::ranges::contains(members, telling_member, &FileQuery::Column::name)) {
-      arrays.emplace(column_id(array), std::move(members));
-    }
-  }
-  return arrays;
-}
+// An array that a file may spread over columns such as labels.key and labels.value.
+struct SpreadArray {
+  std::string_view name;
+  std::string_view telling_member;  // every element has it
+};
+constexpr SpreadArray kSpreadArrays[] = {{"labels", "key"},
+                                         {"referenced_tables", "table_id"},
+                                         {"timeline", "elapsed_ms"},
+                                         {"job_stages", "id"},
+                                         {"per_second_details", "start_time"}};
 
-std::string element_sql(const std::vector<FileQuery::Column>& members) {
+// The JSON of the one element that a row holds; nothing if the file does not spread the array.
+std::optional<std::string> element_sql(const FileQuery& query, const SpreadArray& array) {
+  const std::string prefix = fmt::format("{}_", array.name);
   std::vector<std::string> pairs;
-  std::vector<std::string> nulls;
-  for (const auto& [name, sql] : members) {
-    pairs.push_back(store::quoted(name) + ", " + sql);
-    nulls.push_back(sql + " IS NULL");
+  std::optional<std::string> telling;
+  for (const auto& [name, sql] : query.columns) {
+    const std::string snake = snake_case(name);
+    if (!snake.starts_with(prefix)) continue;
+    const std::string member = snake.substr(prefix.size());
+    // These are arrays within the array, whose rows cannot be told apart.
+    if (member.starts_with("steps") || member == "input_stages") continue;
+    pairs.push_back(store::quoted(member) + ", " + sql);
+    if (member == array.telling_member) telling = sql;
   }
-  return fmt::format("CASE WHEN NOT ({}) THEN json_object({}) END", join(nulls, " AND "),
+  if (!telling) return std::nullopt;
+  return fmt::format("CASE WHEN {} IS NOT NULL THEN json_object({}) END", *telling,
                      join(pairs, ", "));
 }
 
@@ -116,8 +107,11 @@ class QuerySource : public RowSource {
     }
     if (columns.empty()) return "SELECT 1 WHERE false";
     std::vector<std::string> gathered;
-    for (const auto& [id, members] : flattened_arrays(query_, selected)) {
-      columns.push_back(add(id, element_sql(members)));
+    for (const SpreadArray& array : kSpreadArrays) {
+      const ColumnId id = column_id(array.name);
+      const auto element = selected.contains(id) ? std::nullopt : element_sql(query_, array);
+      if (!element) continue;
+      columns.push_back(add(id, *element));
       gathered.push_back(
           fmt::format("to_json(list(k{0} ORDER BY position) FILTER (k{0} IS NOT NULL))", id));
     }

@@ -25,7 +25,7 @@ bool spells_null(std::string_view written) {
   constexpr std::array<std::string_view, 14> kNulls{"null", "NULL", "Null", "None", "NaN",
                                                     "nan",  "NaT",  "<NA>", "NA",   "N/A",
                                                     "n/a",  "#N/A", "\\N",  "-"};
-  return written.size() <= 4 && std::ranges::contains(kNulls, written);
+  return !written.empty() && written.size() <= 4 && std::ranges::contains(kNulls, written);
 }
 
 std::string canonical_reservation(std::string_view written) {
@@ -37,6 +37,16 @@ std::string canonical_reservation(std::string_view written) {
   }
   if (const auto id = ReservationId::parse(written)) return id->text();
   return written == "none" || written == "unreserved" ? "" : std::string(written);
+}
+
+// Enums are open, so any word will do, but "DELETE." must not pass for a new one.
+std::string to_keyword(std::string_view written) {
+  std::string word = to_upper(written);
+  std::ranges::replace(word, ' ', '_');
+  if (word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != std::string::npos) {
+    throw BadValue("is not one of BigQuery's keywords, which have only letters and underscores");
+  }
+  return word;
 }
 
 // Reads the cell as if the spelling were settled, so that an ambiguous one costs no exception.
@@ -85,6 +95,8 @@ RowReader::RowReader(std::string file_name, Dialect dialect, Survey survey)
     rule.numeric_id = column.path.ends_with("_number") || column.path == "assignment_id" ||
                       column.path == "capacity_commitment_id" || column.path == "assignee_id";
     rule.verbatim = column.type == FieldType::text && !rule.numeric_id && dialect.separator == 0;
+    rule.is_prose =
+        column.path == "query" || column.path == "error_result.message" || column.path == "ddl";
     rule.may_spell_null = column.path != "job_id" && column.path != "reservation_name";
     rules_.push_back(rule);
   }
@@ -92,10 +104,8 @@ RowReader::RowReader(std::string file_name, Dialect dialect, Survey survey)
 
 Cell RowReader::cell(ColumnId id) {
   Cell found = block_->columns[id].at(row_);
-  if (spelling_.separator != 0 && found.kind == Cell::Kind::text) {
-    found = Cell::of(trim(found.text));
-    if (rules_[id].may_spell_null && spells_null(found.text)) found = {};
-  }
+  if (found.kind == Cell::Kind::text && !rules_[id].is_prose) found = Cell::of(trim(found.text));
+  if (spelling_.separator != 0 && rules_[id].may_spell_null && spells_null(found.text)) found = {};
   const auto parent = columns_[id].parent;
   if (!found.is_null() || !parent || !columns_[*parent].is_struct) return found;
   const Cell holder = cell(*parent);
@@ -170,7 +180,7 @@ std::string RowReader::convert_text(ColumnId id, const Cell& cell) {
   if (rules_[id].numeric_id) return std::string(to_numeric_id(cell, spelling_, digits));
   const std::string_view written = trim(to_plain_text(cell, digits));
   if (column.type == reservation_id) return canonical_reservation(written);
-  return column.type == keyword ? to_upper(written) : std::string(written);
+  return column.type == keyword ? to_keyword(written) : std::string(written);
 }
 
 Value RowReader::value(ColumnId id) {

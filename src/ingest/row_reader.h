@@ -66,6 +66,7 @@ class RowReader {
     int64_t most = 0;
     bool verbatim = false;
     bool numeric_id = false;
+    bool is_prose = false;  // its outer spaces are its own
     bool may_spell_null = true;
   };
   // Neighbouring rows mostly repeat their text, so the last conversion is kept.

@@ -60,7 +60,7 @@ class LooseTime {
  public:
   explicit LooseTime(std::string_view text) : text_(to_lower(text)) {
     for (const std::string_view space : {"\u00a0", "\u202f"}) {
-      if (const size_t at = text_.find(space); at != std::string::npos) {
+      for (size_t at = text_.find(space); at != std::string::npos; at = text_.find(space)) {
         text_.replace(at, space.size(), " ");
       }
     }

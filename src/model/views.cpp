@@ -135,6 +135,11 @@ Fields commitment() {
   };
 }
 
+// The view of current commitments lacks these, but `bq ls` gives them.
+Fields listed_commitment_term() {
+  return {{"commitment_start_time", time, kNewer}, {"commitment_end_time", time, kNewer}};
+}
+
 Fields assignment() {
   return {
       {"assignment_id", text, kRequired},
@@ -163,7 +168,7 @@ std::span<const View> all_views() {
       {ViewId::reservations_timeline, "RESERVATIONS_TIMELINE", "reservation_minutes",
        "period_start", "reservation_name", reservation_minute()},
       {ViewId::capacity_commitments, "CAPACITY_COMMITMENTS", "commitment_snapshots", "",
-       "capacity_commitment_id", snapshot() + commitment()},
+       "capacity_commitment_id", snapshot() + commitment() + listed_commitment_term()},
       {ViewId::capacity_commitment_changes, "CAPACITY_COMMITMENT_CHANGES", "commitment_log",
        "change_timestamp", "capacity_commitment_id",
        change() + commitment() +

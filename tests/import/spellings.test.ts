@@ -1,0 +1,152 @@
+// The same jobs, saved in each way that people save them, give the same reports.
+
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { expectRow, only } from "../support/expect.ts";
+import { at, jsonLines, minutes, type Row, steady } from "../support/rows.ts";
+import { Slotwise } from "../support/slotwise.ts";
+import { csv, csvLine, expectJobs, FLAT_COLUMNS, imported, JOBS, parquet } from "./files.ts";
+
+const WAITING = "\rWaiting on bqjob_r7 ... (0s) Current status: RUNNING\rWaiting on bqjob_r7 ... DONE  \n";
+const ARRAY = `[${jsonLines(JOBS).trim().split("\n").join(",")}]`;
+
+const inUtc = (locale: string, options: Intl.DateTimeFormatOptions) => (time: Date) =>
+  time.toLocaleString(locale, { timeZone: "UTC", ...options });
+const shifted = (time: Date, hours: number) => new Date(time.getTime() + hours * 3_600_000).toISOString();
+const epochMs = (value: unknown) => (value instanceof Date ? value.getTime() : (value ?? null));
+const byIndex = <T>(values: T[]) => Object.fromEntries(values.entries());
+const pandasRows = JOBS.map((row) => FLAT_COLUMNS.map((column) => epochMs(row[column])));
+
+const FLAT: Record<string, string | Buffer> = {
+  "bq's CSV after its progress lines": WAITING + csv({ time: (time) => time.toISOString().slice(0, 19) }),
+  "bq's CSV after the script's statement": `SELECT\n  job_id, state, end_time\nFROM x; -- at [3:1]\n${csv()}`,
+  "a gzipped CSV shard": gzipSync(csv()),
+  "CSV shards joined with their headers": csv({}, JOBS.slice(0, 1)) + csv({}, JOBS.slice(1)),
+  "columns in another order": csv({}, JOBS, FLAT_COLUMNS.toReversed()),
+  "headings as a person writes them": csv({ heading: (name) => ` ${name.replaceAll("_", " ").toUpperCase()} ` }),
+  "a spreadsheet's CSV": `\ufeff[draft] Slots "May"\n\n${csv({ separator: ";" })};;;\n \n`.replaceAll("\n", "\r\n"),
+  "mixed line ends": csv().replace("\n", "\r\n"),
+  "tabs and an extra column": csv({ separator: "\t", more: { remark: ["two\n\nlines", "", 'a "b"'] } }),
+  "NULL written out": csv().replace(",,DONE,,", ",NULL,DONE,null,"),
+  "decimal commas and dots for thousands": csv({
+    separator: ";",
+    number: (value) => value.toLocaleString("de-DE", { minimumFractionDigits: 2 }),
+  }),
+  "thousands that only other rows tell from a fraction": csv({
+    separator: "\t",
+    number: (value) => value.toLocaleString("de-DE"),
+  }),
+  "narrow spaces for thousands": csv({ number: (value) => value.toLocaleString("fr-FR") }),
+  "the day first, as a later row shows": csv({ time: inUtc("en-GB", {}) }),
+  "the month first, with AM and PM": csv({ time: inUtc("en-US", {}) }),
+  "dotted dates": csv({ time: inUtc("de-DE", {}) }),
+  "named months": csv({ time: inUtc("en-US", { dateStyle: "full", timeStyle: "long" }) }),
+  "the dates of HTTP": csv({ time: (time) => time.toUTCString() }),
+  "an offset": csv({ time: (time) => shifted(time, 5.5).replace("Z", "+05:30") }),
+  "compact ISO times": csv({ time: (time) => time.toISOString().replaceAll(/[-:]|\.000/g, "") }),
+  "seconds as the REST API writes them": csv({
+    time: (time) => (time.getTime() / 1000).toExponential().replace("e+", "E"),
+  }),
+  "epoch microseconds": csv({ time: (time) => `${time.getTime()}000` }),
+  "a spreadsheet's day numbers": csv({ time: (time) => (time.getTime() / 86_400_000 + 25569).toFixed(6) }),
+  "pandas' JSON by column": JSON.stringify(
+    Object.fromEntries(FLAT_COLUMNS.map((name, index) => [name, byIndex(pandasRows.map((row) => row[index]))])),
+  ),
+  "pandas' split JSON": JSON.stringify({ columns: FLAT_COLUMNS, index: [0, 1, 2], data: pandasRows }),
+};
+
+const wrapped = (name: string) => JOBS.map((row) => JSON.stringify({ [name]: row[name] ?? null }, null, 2));
+const spread = csv({
+  more: {
+    "labels.key": ["team", "", ""],
+    "labels.value": ["o'hare", "", ""],
+    error_result_reason: ["", "stopped", ""],
+  },
+}).split(/(?<=\n)/);
+const continuation = csvLine([...FLAT_COLUMNS.map(() => ""), "app", "dbt", ""]);
+
+const NESTED: Record<string, string | Buffer> = {
+  "the console's CSV": csv({ more: { labels: wrapped("labels"), error_result: wrapped("error_result") } }),
+  "array elements on rows of their own": spread.toSpliced(2, 0, continuation).join(""),
+  "a row for each label": spread.toSpliced(2, 0, spread[1].replace("team,o'hare", "app,dbt")).join(""),
+  "pandas' CSV": csv({
+    number: (value) => value.toFixed(1),
+    time: (time) => time.toISOString().replace("T", " ").replace(".000Z", "+00:00"),
+    more: {
+      "": ["0", "1", "2"],
+      labels: [`[{'key': 'team', 'value': "o'hare"}\n {'key': 'app', 'value': 'dbt'}]`, "[]", "[]"],
+      error_result: ["", "{'reason': 'stopped', 'location': None, 'message': 'it\\'s \"over\"'}", ""],
+    },
+  }),
+  "the console's JSON": JSON.stringify(JSON.parse(ARRAY), null, 2),
+  "bq's JSON for a script": `${WAITING}[${ARRAY}]\n`,
+  "gzipped JSON Lines": gzipSync(jsonLines(JOBS)),
+  "JSON Lines from Windows": `\ufeff${jsonLines(JOBS).replaceAll("\n", "\r\n\r\n")}`,
+  "pandas' JSON by index": JSON.stringify(byIndex(JSON.parse(ARRAY))),
+};
+
+for (const [name, content] of Object.entries({ ...FLAT, ...NESTED })) {
+  test(`reads ${name}`, async (t) => expectJobs((await imported(t, content)).slotwise, name in NESTED));
+}
+
+for (const type of ["TIMESTAMP", "TIMESTAMPTZ", "TIMESTAMP_NS"]) {
+  test(`reads Parquet with ${type}, doubles and a column of no type`, async (t) => {
+    const slotwise = new Slotwise(t);
+    const times = ["creation_time", "start_time", "end_time"].map(
+      (name) => `(${name}::TIMESTAMP || '${type.endsWith("Z") ? "Z" : ""}')::${type} AS ${name}`,
+    );
+    const columns = `* REPLACE (${times}, total_slot_ms::DOUBLE AS total_slot_ms), NULL AS query_info`;
+    await slotwise.run("import", parquet(slotwise, JOBS, columns));
+    await expectJobs(slotwise, true);
+  });
+}
+
+test("reads a folder of shards, whatever their names hold", async (t) => {
+  const slotwise = new Slotwise(t);
+  mkdirSync(join(slotwise.home, "out/more"), { recursive: true });
+  slotwise.file(csv({}, JOBS.slice(0, 1)), "out/it's [1] *.csv");
+  slotwise.file(readFileSync(parquet(slotwise, JOBS.slice(1))), 'out/more/"part" (2)?.csv');
+  slotwise.file("", "out/empty-000000000002");
+  slotwise.file("How these were made", "out/README.md");
+  slotwise.file("junk", "out/.DS_Store");
+  const { rows, notes } = await slotwise.answer("import", "out");
+  expectRow(only(rows), { view: "JOBS", files: 2, added: 3 });
+  assert.match(notes.join("\n"), /README\.md[\s\S]*empty-000000000002/);
+  await expectJobs(slotwise);
+});
+
+test("reads standard input", async (t) => {
+  const slotwise = new Slotwise(t);
+  assert.equal((await slotwise.attempt(["import", "-"], gzipSync(csv()))).code, 0);
+  await expectJobs(slotwise);
+});
+
+test("keeps a column that first appears late in a file", async (t) => {
+  const early = Array.from({ length: 9000 }, (_, index) => ({
+    job_id: `early-${index}`.padEnd(200, "x"),
+    creation_time: at("00:00", -300),
+  }));
+  await expectJobs((await imported(t, jsonLines([...early, ...JOBS]))).slotwise, true);
+});
+
+test("per_second_details is the same from JSON, Parquet and pandas' CSV", async (t) => {
+  const slotwise = new Slotwise(t);
+  const rows = minutes("etl", 100, at("00:01:30"), steady(50, 70)).slice(0, 4);
+  const repr = (row: Row) =>
+    (row.per_second_details as { start_time: Date; autoscale_current_slots: number }[]).map(
+      ({ start_time: time, autoscale_current_slots: slots }) =>
+        `{'start_time': datetime.datetime(2026, 5, 4, 0, ${time.getUTCMinutes()}, ${time.getUTCSeconds()}, ` +
+        `tzinfo=<UTC>), 'autoscale_current_slots': np.int64(${slots}), 'slots_assigned': 100.0, 'lent_slots': None}`,
+    );
+  const more = { per_second_details: rows.map((row) => `[${repr(row).join("\n ")}]`) };
+  expectRow(only((await slotwise.answer("import", parquet(slotwise, rows))).rows), { added: 4 });
+  for (const content of [jsonLines(rows), csv({ more }, rows, ["period_start", "reservation_id"])]) {
+    expectRow(only((await slotwise.answer("import", slotwise.file(content))).rows), { known: 4, updated: 0 });
+  }
+  await slotwise.load([JOBS]);
+  const seconds = await slotwise.report("timeline", "--from", "2026-05-04T00:01:29Z", "--to", "2026-05-04T00:01:31Z", "--step", "1s");
+  assert.deepEqual(seconds.filter((row) => row.reservation_id).map((row) => row.autoscale_slots), [0, 50]);
+});
