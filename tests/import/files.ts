@@ -79,9 +79,15 @@ export async function expectJobs(slotwise: Slotwise, nested = false): Promise<vo
   if (!nested) return;
   const both = await slotwise.report("jobs", ...EVER, "--label", "team=o'hare");
   const other = await slotwise.report("jobs", ...EVER, "--label", "app=dbt");
-  assert.deepEqual([...both, ...other].map((row) => row.job_id), ["007", "007"]);
+  assert.deepEqual(
+    [...both, ...other].map((row) => row.job_id),
+    ["007", "007"],
+  );
   const errors = await slotwise.report("errors", ...EVER, "--by", "reason");
-  assert.deepEqual(errors.filter((row) => row.errors).map((row) => row.reason), ["stopped"]);
+  assert.deepEqual(
+    errors.filter((row) => row.errors).map((row) => row.reason),
+    ["stopped"],
+  );
 }
 
 /** Imports one file into a new store. */

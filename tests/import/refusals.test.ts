@@ -41,7 +41,11 @@ const REFUSED: [string, string | Buffer, RegExp][] = [
   ["a rounded ID", commitments("1.29541E+19"), /capacity_commitment_id: .*lost digits/],
   ["an ID cut to 15 digits", commitments("73920164455120900000"), /capacity_commitment_id: .*lost digits/],
   ["days like months", csv({ time: () => "04/05/2026 10:00:01" }), /'04\/05\/2026 10:00:01' is ambiguous/],
-  ["times cut to the minute", csv({ time: (time) => time.toISOString().slice(0, 16) }), /no time has seconds/],
+  [
+    "times cut to the minute",
+    csv({ time: (time) => time.toISOString().slice(0, 16) }),
+    /no time has seconds/,
+  ],
   ["times cut to the clock", csv({ time: () => "15:07.0" }), /'15:07.0' has lost its date/],
   ["a zone's abbreviation", csv({ time: () => "2026-05-04 10:00:00 CST" }), /time zone/],
   ["a day that does not exist", withJob({ creation_time: "2026-02-30 10:00:00" }), /is not a time/],
@@ -62,7 +66,14 @@ const REFUSED: [string, string | Buffer, RegExp][] = [
 
 for (const [name, content, message] of REFUSED) {
   test(`refuses ${name}`, async () => {
-    const refusal = await slotwise.refusal(1, "import", beside, slotwise.file(content, "bad"), "--location", "US");
+    const refusal = await slotwise.refusal(
+      1,
+      "import",
+      beside,
+      slotwise.file(content, "bad"),
+      "--location",
+      "US",
+    );
     assert.match(refusal, /slotwise: \S*bad\b/);
     assert.match(refusal, message);
   });
@@ -72,9 +83,15 @@ test("a missing file and wrong options are named", async () => {
   assert.match(await slotwise.refusal(1, "import", beside, "nowhere.csv"), /cannot read .*nowhere\.csv/);
   assert.match(await slotwise.refusal(2, "import", beside, "--view", "TABLES"), /--view/);
   assert.match(await slotwise.refusal(2, "import", beside, "--location", "moon"), /--location/);
-  assert.match(await slotwise.refusal(2, "import", beside, "--from", "2026-02-02", "--to", "2026-02-01"), /--from/);
+  assert.match(
+    await slotwise.refusal(2, "import", beside, "--from", "2026-02-02", "--to", "2026-02-01"),
+    /--from/,
+  );
 });
 
 test("no refusal changed the store", async () => {
-  assert.deepEqual((await slotwise.report("jobs", ...EVER)).map((row) => row.job_id), ["before"]);
+  assert.deepEqual(
+    (await slotwise.report("jobs", ...EVER)).map((row) => row.job_id),
+    ["before"],
+  );
 });

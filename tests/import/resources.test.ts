@@ -31,7 +31,11 @@ const LISTS = {
   "bq show, twice": JSON.stringify(first, null, 2) + JSON.stringify(second),
   "bq ls -j": JSON.stringify([first, second]),
   "bq ls -j with its token": JSON.stringify({ results: [first, second], token: "t" }),
-  "pages of the REST list": jsonLines([{ jobs: [first], nextPageToken: "t" }, { jobs: [second] }, { kind: "x" }]),
+  "pages of the REST list": jsonLines([
+    { jobs: [first], nextPageToken: "t" },
+    { jobs: [second] },
+    { kind: "x" },
+  ]),
 };
 
 for (const [name, content] of Object.entries(LISTS)) {
@@ -39,7 +43,12 @@ for (const [name, content] of Object.entries(LISTS)) {
     const { slotwise } = await imported(t, content);
     const rows = await slotwise.report("jobs", "--label", "team=web", "--location", "europe-west2");
     assert.equal(rows.length, 2);
-    expectRow(only(rows, { job_id: "b" }), { project_id: "shop", queue_seconds: 2, run_seconds: 4, avg_slots: 2 });
+    expectRow(only(rows, { job_id: "b" }), {
+      project_id: "shop",
+      queue_seconds: 2,
+      run_seconds: 4,
+      avg_slots: 2,
+    });
     expectRow(only(await slotwise.report("errors", "--by", "reason")), { reason: "timeout", errors: 2 });
   });
 }
@@ -81,7 +90,11 @@ test("bq's lists of capacity omit zero and false", async (t) => {
     state: "ACTIVE",
     commitmentEndTime: "2027-02-01T08:00:00Z",
   };
-  const assignment = { name: `${place}/reservations/etl/assignments/9`, assignee: "folders/12", jobType: "QUERY" };
+  const assignment = {
+    name: `${place}/reservations/etl/assignments/9`,
+    assignee: "folders/12",
+    jobType: "QUERY",
+  };
   await slotwise.run(
     "import",
     slotwise.file(JSON.stringify([commitment])),

@@ -26,8 +26,13 @@ const FLAT: Record<string, string | Buffer> = {
   "a gzipped CSV shard": gzipSync(csv()),
   "CSV shards joined with their headers": csv({}, JOBS.slice(0, 1)) + csv({}, JOBS.slice(1)),
   "columns in another order": csv({}, JOBS, FLAT_COLUMNS.toReversed()),
-  "headings as a person writes them": csv({ heading: (name) => ` ${name.replaceAll("_", " ").toUpperCase()} ` }),
-  "a spreadsheet's CSV": `\ufeff[draft] Slots "May"\n\n${csv({ separator: ";" })};;;\n \n`.replaceAll("\n", "\r\n"),
+  "headings as a person writes them": csv({
+    heading: (name) => ` ${name.replaceAll("_", " ").toUpperCase()} `,
+  }),
+  "a spreadsheet's CSV": `\ufeff[draft] Slots "May"\n\n${csv({ separator: ";" })};;;\n \n`.replaceAll(
+    "\n",
+    "\r\n",
+  ),
   "mixed line ends": csv().replace("\n", "\r\n"),
   "tabs and an extra column": csv({ separator: "\t", more: { remark: ["two\n\nlines", "", 'a "b"'] } }),
   "NULL written out": csv().replace(",,DONE,,", ",NULL,DONE,null,"),
@@ -53,7 +58,9 @@ const FLAT: Record<string, string | Buffer> = {
   "epoch microseconds": csv({ time: (time) => `${time.getTime()}000` }),
   "a spreadsheet's day numbers": csv({ time: (time) => (time.getTime() / 86_400_000 + 25569).toFixed(6) }),
   "pandas' JSON by column": JSON.stringify(
-    Object.fromEntries(FLAT_COLUMNS.map((name, index) => [name, byIndex(pandasRows.map((row) => row[index]))])),
+    Object.fromEntries(
+      FLAT_COLUMNS.map((name, index) => [name, byIndex(pandasRows.map((row) => row[index]))]),
+    ),
   ),
   "pandas' split JSON": JSON.stringify({ columns: FLAT_COLUMNS, index: [0, 1, 2], data: pandasRows }),
 };
@@ -147,6 +154,17 @@ test("per_second_details is the same from JSON, Parquet and pandas' CSV", async 
     expectRow(only((await slotwise.answer("import", slotwise.file(content))).rows), { known: 4, updated: 0 });
   }
   await slotwise.load([JOBS]);
-  const seconds = await slotwise.report("timeline", "--from", "2026-05-04T00:01:29Z", "--to", "2026-05-04T00:01:31Z", "--step", "1s");
-  assert.deepEqual(seconds.filter((row) => row.reservation_id).map((row) => row.autoscale_slots), [0, 50]);
+  const seconds = await slotwise.report(
+    "timeline",
+    "--from",
+    "2026-05-04T00:01:29Z",
+    "--to",
+    "2026-05-04T00:01:31Z",
+    "--step",
+    "1s",
+  );
+  assert.deepEqual(
+    seconds.filter((row) => row.reservation_id).map((row) => row.autoscale_slots),
+    [0, 50],
+  );
 });

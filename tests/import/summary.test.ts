@@ -3,7 +3,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { expectRow, expectSums, only } from "../support/expect.ts";
-import { assignment, at, between, commitment, iso, job, jsonLines, minutes, type Row, reservation, steady, timeline } from "../support/rows.ts";
+import {
+  assignment,
+  at,
+  between,
+  commitment,
+  iso,
+  job,
+  jsonLines,
+  minutes,
+  type Row,
+  reservation,
+  steady,
+  timeline,
+} from "../support/rows.ts";
 import { Slotwise } from "../support/slotwise.ts";
 import { csv, EVER, FLAT_COLUMNS, imported, JOBS } from "./files.ts";
 
@@ -18,7 +31,10 @@ test("each view is recognised, and importing twice changes nothing", async (t) =
   const views = [[inAmerica], timeline(inAmerica), minutes("etl", 100).slice(0, 1)];
   views.push(...changes.flatMap((row) => [[row], [snapshot(row)]]));
   const files = views.map((rows) => slotwise.file(jsonLines(rows)));
-  for (const counts of [{ added: 1, known: 0 }, { added: 0, known: 1 }]) {
+  for (const counts of [
+    { added: 1, known: 0 },
+    { added: 0, known: 1 },
+  ]) {
     const { rows } = await slotwise.answer("import", ...files);
     assert.equal(new Set(rows.map((row) => row.view)).size, 9);
     for (const row of rows) expectRow(row, { files: 1, updated: 0, ...counts });
@@ -83,11 +99,21 @@ test("rows whose location is open are refused", async (t) => {
 test("--project fills only what is missing", async (t) => {
   const rows = [{ ...inAmerica, project_id: null }, job("b", at("10:00"), [3600])];
   const { slotwise } = await imported(t, jsonLines(rows), "--project", "given");
-  expectSums(await slotwise.report("hourly", "--by", "project"), "project_id", "slot_hours", { given: 4, shop: 1 });
+  expectSums(await slotwise.report("hourly", "--by", "project"), "project_id", "slot_hours", {
+    given: 4,
+    shop: 1,
+  });
 });
 
 test("notes name what missing columns cost", async (t) => {
-  const { notes } = await imported(t, csv({}, JOBS, FLAT_COLUMNS.filter((name) => name !== "statement_type")));
+  const { notes } = await imported(
+    t,
+    csv(
+      {},
+      JOBS,
+      FLAT_COLUMNS.filter((name) => name !== "statement_type"),
+    ),
+  );
   assert.match(notes, /no statement_type, so scripts cannot be excluded/);
   assert.match(notes, /error_result.reason \(`errors` is empty\)/);
   assert.doesNotMatch(notes, /user_email/);
