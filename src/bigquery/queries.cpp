@@ -14,11 +14,6 @@ std::string timestamp(Second time) {
   return "TIMESTAMP " + in_quotes(format_time(to_micros(time)));
 }
 
-std::string within(std::string_view column, Window window) {
-  return fmt::format("{0} >= {1} AND {0} < {2}", column, timestamp(window.from),
-                     timestamp(window.to));
-}
-
 // On the partition column, where the view has one.
 std::string time_bound(const ViewAddress& address, Window window) {
   const View* declared = find_view(address.name);
@@ -38,6 +33,22 @@ std::string packed_capacity_seconds(const ColumnPaths& present) {
   };
   return store::sql_file("bigquery/capacity_seconds", {{"borrowed", if_present("borrowed_slots")},
                                                        {"lent", if_present("lent_slots")}});
+}
+
+std::string select_list(const std::vector<const Field*>& fields, const ColumnPaths& present) {
+  std::vector<std::string> items;
+  for (const Field* field : fields) {
+    const std::string value = flattened(*field, present);
+    items.push_back(value == field->column() ? value : value + " AS " + field->column());
+  }
+  return join(items, ",\n    ");
+}
+
+}  // namespace
+
+std::string within(std::string_view column, Window window) {
+  return fmt::format("{0} >= {1} AND {0} < {2}", column, timestamp(window.from),
+                     timestamp(window.to));
 }
 
 std::string flattened(const Field& field, const ColumnPaths& present) {
@@ -63,17 +74,6 @@ std::string flattened(const Field& field, const ColumnPaths& present) {
       return std::string(field.path);
   }
 }
-
-std::string select_list(const std::vector<const Field*>& fields, const ColumnPaths& present) {
-  std::vector<std::string> items;
-  for (const Field* field : fields) {
-    const std::string value = flattened(*field, present);
-    items.push_back(value == field->column() ? value : value + " AS " + field->column());
-  }
-  return join(items, ",\n    ");
-}
-
-}  // namespace
 
 std::string in_quotes(std::string_view text) {
   std::string json;

@@ -60,6 +60,10 @@ Query project_options_query(const ViewAddress& address);
 Query count_query(const ViewAddress& address, Window window);
 Query all_columns_query(const ViewAddress& address);  // only for a dry run
 
+std::string within(std::string_view column, Window window);
+// The expression that gives a field as one scalar. `present` are the columns that its view has.
+std::string flattened(const Field& field, const ColumnPaths& present);
+
 // In double quotes, as GoogleSQL, JSON and TOML all read it. Several are joined by commas.
 std::string in_quotes(std::string_view text);
 std::string in_quotes(const std::vector<std::string>& texts);

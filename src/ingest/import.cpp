@@ -11,6 +11,14 @@
 namespace slotwise::ingest {
 namespace {
 
+std::string location_option(std::string_view text) {
+  std::string location = canonical_location(text);
+  if (!is_location(location)) {
+    throw UsageError("--location: '{}' is not a location such as US, EU or europe-west2", text);
+  }
+  return location;
+}
+
 // What the options say on behalf of the files.
 struct Given {
   const View* view = nullptr;
@@ -216,14 +224,6 @@ const View& view_option(std::string_view name) {
   std::vector<std::string_view> names;
   for (const View& known : all_views()) names.push_back(known.name);
   throw UsageError("--view: '{}' is not one of {}", name, join(names, ", "));
-}
-
-std::string location_option(std::string_view text) {
-  std::string location = canonical_location(text);
-  if (!is_location(location)) {
-    throw UsageError("--location: '{}' is not a location such as US, EU or europe-west2", text);
-  }
-  return location;
 }
 
 }  // namespace slotwise::ingest

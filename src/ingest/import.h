@@ -12,6 +12,5 @@ Answer import_files(store::Store& store, const Request& request);
 
 // Throws UsageError.
 const View& view_option(std::string_view name);
-std::string location_option(std::string_view text);
 
 }  // namespace slotwise::ingest
