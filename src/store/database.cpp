@@ -67,8 +67,12 @@ Connection::Connection(const Database& database) : database_(database) {
       DuckDBError) {
     throw Error("cannot connect to the store");
   }
-  handle_ =
-      std::shared_ptr<void>(connection, [](duckdb_connection open) { duckdb_disconnect(&open); });
+  handle_ = std::shared_ptr<void>(connection, [](duckdb_connection open) {
+    // While an exception unwinds, DuckDB frees a connection without waiting for the threads that
+    // still work on its stream. Any new statement does wait for them.
+    if (std::uncaught_exceptions() > 0) duckdb_query(open, "SELECT 1", nullptr);
+    duckdb_disconnect(&open);
+  });
 }
 
 void Connection::execute(const std::string& sql) { query(sql); }
