@@ -1,9 +1,11 @@
--- The live commitments. Only the change view has their start and end times.
+-- The live commitments. Only the change view and `bq ls` give their start and end times.
 WITH terms AS (
   SELECT location, project_id, capacity_commitment_id,
     arg_max(commitment_start_time, change_timestamp) AS term_start,
     arg_max(commitment_end_time, change_timestamp) AS term_end
-  FROM commitment_log GROUP BY ALL
+  FROM (FROM commitment_log UNION ALL BY NAME
+        SELECT * RENAME (observed_at AS change_timestamp) FROM commitment_snapshots)
+  GROUP BY ALL
 )
 SELECT capacity_commitment_id, commitment_plan, slot_count, edition, state,
   term_start AS commitment_start_time, term_end AS commitment_end_time, renewal_plan, is_flat_rate,
