@@ -128,3 +128,13 @@ CREATE TABLE alert_jobs (
 );
 
 CREATE TABLE alert_progress (rule VARCHAR NOT NULL, location VARCHAR, judged_second BIGINT NOT NULL);
+
+-- Whole UTC hours whose sums (src/model/sums.h) and demand are the only copy. Jobs that are stored
+-- for such an hour are for looking at, and add nothing to any total.
+CREATE TABLE kept_hours (
+  location VARCHAR NOT NULL,
+  kind VARCHAR NOT NULL,        -- sealed: its jobs were pruned; summary: BigQuery computed it
+  label_keys VARCHAR NOT NULL,  -- in a summary, the only labels kept, joined by commas
+  from_second BIGINT NOT NULL,
+  to_second BIGINT NOT NULL
+);

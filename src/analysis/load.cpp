@@ -113,4 +113,11 @@ std::vector<int64_t> read_peak_slot_ms(const Selection& selection, const Buckets
   return peaks;
 }
 
+std::optional<double> read_peak_slots(const Selection& selection) {
+  if (selection.covered().empty() || !selection.without_seconds().empty()) return std::nullopt;
+  return static_cast<double>(
+             read_peak_slot_ms(selection, Buckets::whole(selection.window)).front()) /
+         1000;
+}
+
 }  // namespace slotwise::analysis

@@ -29,4 +29,7 @@ LoadByReservation read_load(const Selection& selection, const Buckets& buckets);
 // For each bucket, the highest per-second sum over everything selected.
 std::vector<int64_t> read_peak_slot_ms(const Selection& selection, const Buckets& buckets);
 
+// That over the whole window, in slots, if it is known.
+std::optional<double> read_peak_slots(const Selection& selection);
+
 }  // namespace slotwise::analysis

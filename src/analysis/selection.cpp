@@ -9,6 +9,7 @@
 #include "model/reservation_id.h"
 #include "store/capacity_history.h"
 #include "store/coverage.h"
+#include "store/kept_hours.h"
 #include "store/sql.h"
 
 namespace slotwise::analysis {
@@ -91,6 +92,26 @@ void add_coverage_notes(const Selection& selection, std::vector<std::string>& no
         fmt::format("Job data for {} covers less of this window than the rest, so totals "
                     "across locations are at least what is shown.",
                     name_some(behind)));
+  }
+}
+
+void add_kept_notes(const Selection& selection, std::vector<std::string>& notes) {
+  if (!selection.without_seconds().empty()) {
+    notes.emplace_back(
+        "Where the store keeps totals but not every job, peaks and percentiles under this filter "
+        "are unknown.");
+  }
+  const WindowSet kept = selection.kept();
+  const auto cuts_quarter = [&](Second edge, Second inside) {
+    return edge % kQuarterHour != 0 && kept.contains(inside);
+  };
+  const Window window = selection.window;
+  const bool ends_with_data = window.to >= stored_window(selection.reader()).to;
+  if (cuts_quarter(window.from, window.from) ||
+      (cuts_quarter(window.to, window.to - 1) && !ends_with_data)) {
+    notes.emplace_back(
+        "Totals here are kept by quarter of an hour, and this window cuts one, so its edge is "
+        "approximate.");
   }
 }
 
@@ -189,11 +210,28 @@ WindowSet Selection::covered(std::string_view location) const {
   return any;
 }
 
+WindowSet Selection::kept() const {
+  WindowSet hours;
+  for (const auto& [keeping, windows] : store::kept_hours(reader()).windows) {
+    if (allows(filters.locations, keeping.location)) hours.add(windows.clip(window));
+  }
+  return hours;
+}
+
+void Selection::note_missing_jobs(std::vector<std::string>& notes) const {
+  const Window hours = kept().hull();
+  if (hours.empty()) return;
+  notes.push_back(fmt::format(
+      "Between {} and {} the store keeps totals but not every job, so jobs are missing here.",
+      format_time(to_micros(hours.from)), format_time(to_micros(hours.to))));
+}
+
 Answer Selection::answer(std::vector<std::string> columns) const {
   Answer empty{.table = {std::move(columns), {}}};
   empty.sections.push_back(
       {"window", Record{{"from", Time::at(window.from)}, {"to", Time::at(window.to)}}});
   add_coverage_notes(*this, empty.notes);
+  add_kept_notes(*this, empty.notes);
   if (const std::string unread = reader().property("unread_admin_projects"); !unread.empty()) {
     empty.notes.push_back(fmt::format("Totals are partial: sync could not read the capacity of {}.",
                                       join(split(unread, ','), ", ")));

@@ -77,6 +77,13 @@ class Selection {
   // Within the window, when the job views were read: in one location, or in any selected one.
   WindowSet covered(std::string_view location = {}) const;
 
+  // Within the window, the hours of the selected locations for which only sums are stored.
+  WindowSet kept() const;
+  // Where per-second figures are unknown: the kept hours, if a filter picks among jobs.
+  WindowSet without_seconds() const { return filters_jobs() ? kept() : WindowSet(); }
+  // For an answer that lists or reads single jobs.
+  void note_missing_jobs(std::vector<std::string>& notes) const;
+
   // An answer with these columns, the `window` section and the notes on coverage.
   Answer answer(std::vector<std::string> columns) const;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/quarter_shares.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "store/job_seconds.h"
@@ -47,7 +48,10 @@ class UseReader {
   void read(Window window, size_t grain_index = 0) {
     constexpr std::array kGrains{kDay, kHour, kQuarterHour};
     if (window.empty()) return;
-    if (grain_index == kGrains.size()) return read_seconds(window);
+    if (grain_index == kGrains.size()) {
+      read_seconds(window);
+      return read_kept_seconds(window);
+    }
     const Second grain = kGrains.at(grain_index);
     const Window middle = window.inner(grain);
     const std::string table = table_of(grain);
@@ -99,14 +103,32 @@ class UseReader {
 
   void read_seconds(Window window) {
     store::Result rows = selection_.reader().query(fmt::format(
-        "SELECT period, seconds, estimated{} FROM job_use WHERE counted AND {} AND {}", keys_sql_,
-        store::seconds_in("period", window.outer(kQuarterHour)), selection_.where()));
+        "SELECT period, seconds, estimated{} FROM job_use WHERE counted AND NOT is_kept(location, "
+        "period) AND {} AND {}",
+        keys_sql_, store::seconds_in("period", window.outer(kQuarterHour)), selection_.where()));
     while (rows.next()) {
       store::for_each_job_second(rows.text(1), rows.integer(0), [&](const JobSecond& used) {
         if (!window.contains(used.second)) return;
         add(rows, used.second, used.slot_ms);
         use_.estimated_slot_ms += rows.integer(2) * used.slot_ms;
       });
+    }
+  }
+
+  // A kept quarter has no seconds for each group. Its groups take their reservation's seconds in
+  // proportion to their use, which is exact for whole reservations.
+  void read_kept_seconds(Window window) {
+    const Window quarters = window.outer(kQuarterHour);
+    if (selection_.over(quarters).kept().empty()) return;
+    QuarterShares shares(selection_.reader(), buckets_, window);
+    store::Result rows = selection_.reader().query(fmt::format(
+        "SELECT period, slot_ms, concat(location, reservation_id){} FROM kept_use WHERE {} AND {}",
+        keys_sql_, store::seconds_in("period", quarters), selection_.where()));
+    while (rows.next()) {
+      for (const auto& [time, slot_ms] :
+           shares.split(rows.integer(0), rows.text(2), rows.integer(1))) {
+        add(rows, time, slot_ms);
+      }
     }
   }
 

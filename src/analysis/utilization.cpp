@@ -64,10 +64,12 @@ UseByReservation read_covered_use(const Selection& selection, std::vector<std::s
   return uses;
 }
 
-void describe_use(const CoveredUse& use, Second covered_seconds, Utilization& row) {
+void describe_use(const CoveredUse& use, Second covered_seconds, bool has_seconds,
+                  Utilization& row) {
   const auto slots = [](int64_t slot_ms) { return static_cast<double>(slot_ms) / 1000; };
   const std::vector<int64_t> percentiles = use.levels.percentiles({50, 95, 99}, covered_seconds);
   row.avg_slots = slots(use.slot_ms) / static_cast<double>(covered_seconds);
+  if (!has_seconds) return;
   row.p50_slots = slots(percentiles[0]);
   row.p95_slots = slots(percentiles[1]);
   row.p99_slots = slots(percentiles[2]);
@@ -122,7 +124,8 @@ class UtilizationReader {
     Utilization row{id, latest != nullptr ? latest->settings.edition : ""};
     const WindowSet covered =
         selection_.covered(ReservationId::parse(id).value_or(ReservationId{}).location);
-    if (!covered.empty()) describe_use(uses_[id], covered.seconds(), row);
+    if (!covered.empty())
+      describe_use(uses_[id], covered.seconds(), selection_.without_seconds().empty(), row);
     if (latest == nullptr) {
       unrecorded_.push_back(id);
       return row;

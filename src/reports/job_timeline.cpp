@@ -65,6 +65,7 @@ Answer job_timeline(store::Reader& reader, const Request& request) {
         append_seconds(selection, rest.clip({rest.from, rest.from + kDay}), jobs, answer.table);
   }
   if (!rest.empty()) answer.sections.push_back({"total_rows", Value()});
+  selection.note_missing_jobs(answer.notes);
   if (estimated) {
     answer.notes.emplace_back(
         "Some of these seconds are estimated: their jobs have no JOBS_TIMELINE rows.");

@@ -107,6 +107,7 @@ Answer jobs(store::Reader& reader, const Request& request) {
     answer.table.rows.push_back(rows.row());
     answer.table.rows.back().back() = text_or_null(readable_labels(rows.text(kColumns.size() - 1)));
   }
+  selection.note_missing_jobs(answer.notes);
   if (counts.integer(1) > 0) {
     answer.notes.push_back(fmt::format(
         "Only JOBS_TIMELINE tells of {}: their slot time is the sum of the stored seconds.",

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "reports/reports.h"
 #include "store/coverage.h"
+#include "store/kept_hours.h"
 
 namespace slotwise::reports {
 namespace {
@@ -13,6 +14,13 @@ Row coverage_row(const store::Source& source, const WindowSet& windows) {
   return {std::string(view(source.view).name),     source.location,     source.scope,
           text_or_null(source.project_id),         Time::at(hull.from), Time::at(hull.to),
           static_cast<int64_t>(windows.size()) - 1};
+}
+
+void add_kept_rows(store::Reader& reader, Table& table) {
+  for (const auto& [keeping, windows] : store::kept_hours(reader).windows) {
+    table.rows.push_back(coverage_row({ViewId::jobs, keeping.location, keeping.kind}, windows));
+    table.rows.back().front() = "(totals only)";
+  }
 }
 
 void note_gaps(const store::Coverage& coverage, std::vector<std::string>& notes) {
@@ -42,6 +50,7 @@ Answer status(store::Reader& reader, const Request& request) {
       "FROM snapshots GROUP BY ALL ORDER BY ALL");
   while (snapshots.next()) answer.table.rows.push_back(snapshots.row());
   note_gaps(coverage, answer.notes);
+  add_kept_rows(reader, answer.table);
 
   const Window stored = analysis::stored_window(reader);
   const auto edge = [&](Second time) { return stored.empty() ? Value() : Value(Time::at(time)); };

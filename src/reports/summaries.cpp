@@ -40,7 +40,7 @@ Metrics use_metrics(const Selection& selection) {
       {"slot_days",
        static_cast<double>(read_use(selection, {}, whole).slot_ms()) / kSlotMsPerSlotDay, true},
       {"avg_slots", mean_slots(selection)},
-      {"peak_slots", static_cast<double>(read_peak_slot_ms(selection, whole).front()) / 1000},
+      {"peak_slots", or_null(read_peak_slots(selection))},
       {"projects", count("project", is_named)},
       {"reservations", count("reservation", is_reserved)},
       {"users", count("user", is_named)},

@@ -84,8 +84,9 @@ class Timeline {
     std::vector<WindowSet> covered;
     for (auto& [id, loads] : loads_) {
       loads.resize(buckets_.size());
-      covered.push_back(
-          selection_.covered(ReservationId::parse(id).value_or(ReservationId{}).location));
+      const std::string location = ReservationId::parse(id).value_or(ReservationId{}).location;
+      covered.push_back(selection_.covered(location).intersect(
+          selection_.without_seconds().gaps(selection_.window)));
     }
     for (size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
       auto time_covered = covered.begin();

@@ -84,6 +84,7 @@ Answer every_period(const Selection& selection, const Buckets& buckets, const Gr
   CoveredUse use(selection, {selection.dimension("reservation")}, buckets);
   const std::vector<PeriodTotal> totals = period_totals(use, buckets.size());
   const std::vector<int64_t> peaks = read_peak_slot_ms(selection, buckets);
+  const WindowSet without_seconds = selection.without_seconds();
   const std::vector<Second>& covered = use.covered_seconds();
   const auto mean = [&](int64_t slot_ms, size_t bucket) {
     return ratio(static_cast<double>(slot_ms), static_cast<double>(covered[bucket] * 1000));
@@ -104,7 +105,9 @@ Answer every_period(const Selection& selection, const Buckets& buckets, const Gr
              ? Value(static_cast<double>(total.slot_ms) / grain.slot_ms_per_unit)
              : Value(),
          mean(total.all_covered_slot_ms(), bucket), covered_share(covered[bucket], buckets[bucket]),
-         is_covered ? Value(static_cast<double>(peaks[bucket]) / 1000) : Value(),
+         is_covered && without_seconds.seconds_in(buckets[bucket]) == 0
+             ? Value(static_cast<double>(peaks[bucket]) / 1000)
+             : Value(),
          committed_slots(selection, buckets[bucket].to - 1), mean(total.covered_slot_ms[0], bucket),
          mean(total.covered_slot_ms[1], bucket), mean(total.covered_slot_ms[2], bucket),
          is_covered ? trend.at(bucket) : Value()});

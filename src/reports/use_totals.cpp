@@ -83,12 +83,10 @@ Answer pools(store::Reader& reader, const Request& request) {
     Selection pool = selection;
     pool.filters.locations = {key.front()};
     pool.filters.editions = {key.back()};
-    const Value mean = use.mean_slots(key, 0, totals.slot_ms);
+
     answer.table.rows.push_back(
-        {key.front(), key.back(), committed_slots(pool, end), or_null(totals.baseline_slots), mean,
-         is_null(mean)
-             ? Value()
-             : Value(static_cast<double>(read_peak_slot_ms(pool, whole).front()) / 1000)});
+        {key.front(), key.back(), committed_slots(pool, end), or_null(totals.baseline_slots),
+         use.mean_slots(key, 0, totals.slot_ms), or_null(read_peak_slots(pool))});
   }
   return answer;
 }

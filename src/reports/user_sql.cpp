@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "analysis/selection.h"
 #include "base/text.h"
 #include "reports/reports.h"
 #include "reports/row_limit.h"
@@ -42,6 +43,7 @@ Answer user_sql(store::Reader& reader, const Request& request) {
     answer.table.rows.push_back(rows.row());
     refuse_too_many(std::ssize(answer.table.rows), cells.size());
   }
+  analysis::Selection(reader, request).over(kAllTime).note_missing_jobs(answer.notes);
   return answer;
 }
 

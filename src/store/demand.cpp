@@ -69,8 +69,8 @@ void scan_demand_of_jobs(Connection& connection, Window window, const std::strin
   };
 
   for_each_row(
-      connection, "job_use", window, kQuarterHour, "counted AND (" + where + ")",
-      [&](const Result& row) {
+      connection, "job_use", window, kQuarterHour,
+      "counted AND NOT is_kept(location, period) AND (" + where + ")", [&](const Result& row) {
         if (row.integer(0) != hour || row.text(1) != location || row.text(2) != reservation_id) {
           finish_hour();
           hour = row.integer(0);

@@ -32,7 +32,8 @@ using DemandVisitor = std::function<void(const DemandHour&)>;
 // `where` is SQL over the columns of demand_hours.
 void scan_demand(Connection& connection, Window window, const std::string& where,
                  const DemandVisitor& visit);
-// Slower: it sums the jobs themselves. `where` is SQL over the columns of job_use.
+// Slower: it sums the jobs themselves, so it leaves out kept hours. `where` is SQL over the columns
+// of job_use.
 void scan_demand_of_jobs(Connection& connection, Window window, const std::string& where,
                          const DemandVisitor& visit);
 

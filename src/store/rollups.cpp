@@ -29,7 +29,8 @@ void rebuild_use(Connection& connection, const UseRollup& rollup, Window window)
 }
 
 void rebuild_demand_hours(Connection& connection, Window window) {
-  clear(connection, "demand_hours", window);
+  connection.execute("DELETE FROM demand_hours WHERE NOT is_kept(location, period) AND " +
+                     seconds_in("period", window));
   Appender hours(connection, "demand_hours");
   scan_demand_of_jobs(connection, window, "true", [&](const DemandHour& demand) {
     int64_t slot_ms = 0;

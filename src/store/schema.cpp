@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "store/kept_hours.h"
 #include "store/sql.h"
 #include "store/use_rollups.h"
 
@@ -58,7 +59,9 @@ void create_schema(Connection& connection) {
         "CREATE TABLE {} (period BIGINT, {} VARCHAR, slot_ms BIGINT, estimated_slot_ms BIGINT);",
         rollup.table, join(rollup.keys, " VARCHAR, "));
   }
-  connection.execute(sql + sql_file("schema/views"));
+  sql += sql_file("schema/macros");
+  for (const Sum& sum : all_sums()) sql += sum_schema(sum);
+  connection.execute(sql);
   write_property(connection, kFormatVersion, std::to_string(migrations().size() + 1));
   connection.execute("COMMIT");
 }
