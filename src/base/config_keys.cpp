@@ -64,6 +64,21 @@ const std::vector<std::string_view>& config_key_patterns() {
       "serve.tls_certificate",
       "serve.tls_key",
       "serve.hosts",
+      "alerts.webhook",
+      "alerts.format",
+      "alerts.dashboard_url",
+      "alerts.ceiling.for",
+      "alerts.queue.for",
+      "alerts.runaway.slot_hours",
+      "alerts.runaway.times_usual",
+      "alerts.errors.within",
+      "alerts.errors.count",
+      "alerts.errors.rate",
+      "alerts.budget.monthly",
+      "alerts.commitment.before",
+      "alerts.stale.after",
+      "alerts.*.enabled",
+      "alerts.*.ignore",
   };
   return patterns;
 }

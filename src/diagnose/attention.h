@@ -35,6 +35,8 @@ std::vector<Finding> find_error_spikes(const analysis::Selection& selection);
 std::vector<Finding> find_regressions(const analysis::Selection& selection);
 std::vector<Finding> find_renewals(const analysis::Selection& selection);
 
+Finding describe_renewal(const CommitmentSpan& commitment, Second now, const Zone& zone);
+
 // By severity; within one, each finder's first comes before any finder's second.
 Answer attention(const analysis::Selection& selection, const std::vector<Finder>& finders);
 

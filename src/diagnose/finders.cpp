@@ -205,6 +205,22 @@ std::vector<Finding> find_regressions(const analysis::Selection& selection) {
   return findings;
 }
 
+Finding describe_renewal(const CommitmentSpan& commitment, Second now, const Zone& zone) {
+  const Second end = to_second(*commitment.end_time);
+  const bool expires = commitment.renewal_plan == "NONE";
+  return {.kind = "renewal",
+          .severity = high_if(end - now <= kUrgentRenewal),
+          .title = fmt::format(
+              "A commitment of {} {} in {}", counted(commitment.slot_count, "slot"),
+              expires ? "expires" : "renews", counted((end - now + kDay - 1) / kDay, "day")),
+          .evidence =
+              fmt::format("Commitment {} in {} ends on {}. {}", commitment.id,
+                          commitment.pool.location, zone.day(end),
+                          expires ? "The baseline that it covers then costs the pay-as-you-go rate."
+                                  : "Once it has renewed, it cannot be cancelled."),
+          .page = "reservations"};
+}
+
 std::vector<Finding> find_renewals(const analysis::Selection& selection) {
   const Second now = to_second(selection.request().now);
   std::vector<CommitmentSpan> ending;
@@ -217,21 +233,9 @@ std::vector<Finding> find_renewals(const analysis::Selection& selection) {
   }
   std::ranges::stable_sort(ending, {}, &CommitmentSpan::end_time);
   std::vector<Finding> findings;
+  findings.reserve(ending.size());
   for (const CommitmentSpan& commitment : ending) {
-    const Second end = to_second(*commitment.end_time);
-    const bool expires = commitment.renewal_plan == "NONE";
-    findings.push_back(
-        {.kind = "renewal",
-         .severity = high_if(end - now <= kUrgentRenewal),
-         .title = fmt::format("A commitment of {} {} in {}", counted(commitment.slot_count, "slot"),
-                              expires ? "expires" : "renews",
-                              counted((end - now + kDay - 1) / kDay, "day")),
-         .evidence =
-             fmt::format("Commitment {} in {} ends on {}. {}", commitment.id,
-                         commitment.pool.location, selection.zone.day(end),
-                         expires ? "The baseline that it covers then costs the pay-as-you-go rate."
-                                 : "Once it has renewed, it cannot be cancelled."),
-         .page = "reservations"});
+    findings.push_back(describe_renewal(commitment, now, selection.zone));
   }
   return findings;
 }

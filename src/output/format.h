@@ -20,6 +20,7 @@ struct Rendered {
 Rendered render(const Answer& answer, Format format);
 
 std::string to_json(const Answer& answer);
+std::string to_json_object(const std::vector<Section>& members);
 std::string to_csv(const Table& table);
 std::string to_terminal(const Answer& answer);
 std::string to_markdown(const Answer& answer);

@@ -60,15 +60,29 @@ void append(std::string& json, const Table& table) {
   close(json, ']');
 }
 
+void append(std::string& json, const Section& section) {
+  append_key(json, section.name);
+  std::visit([&](const auto& content) { append(json, content); }, section.content);
+}
+
 }  // namespace
+
+std::string to_json_object(const std::vector<Section>& members) {
+  std::string json = "{";
+  for (const Section& member : members) {
+    append(json, member);
+    json += ',';
+  }
+  close(json, '}');
+  return json;
+}
 
 std::string to_json(const Answer& answer) {
   std::string json = "{\"rows\":";
   append(json, answer.table);
   for (const Section& section : answer.sections) {
     json += ",\n";
-    append_key(json, section.name);
-    std::visit([&](const auto& content) { append(json, content); }, section.content);
+    append(json, section);
   }
   json += ",\n\"notes\":[";
   for (const std::string& note : answer.notes) {

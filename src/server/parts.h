@@ -5,12 +5,14 @@
 namespace slotwise::server {
 
 // Each adds its routes and tasks to a server, from a file of its own.
+void add_alerting(Service& service);
 void add_api(Service& service);
 void add_openapi(Service& service);
 void add_pages(Service& service);
 void add_sync(Service& service);
 
 inline void add_parts(Service& service) {
+  add_alerting(service);
   add_api(service);
   add_openapi(service);
   add_pages(service);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "alerts/rule.h"
+
+namespace slotwise::alerts {
+
+constexpr size_t kMostNamedJobs = 3;
+constexpr double kSlotMsPerHour = 3'600'000;
+
+// Of the jobs that `where` picks from job_use, those that used the most slots within the window.
+std::vector<NamedJob> heaviest_jobs(const analysis::Selection& selection, Window window,
+                                    const std::string& where);
+
+// A page of the dashboard. Parameters with no value are left out.
+std::string page(std::string_view path, const Options& parameters);
+std::string page(std::string_view path, Options parameters, Window window);
+std::string job_page(const NamedJob& job);
+
+}  // namespace slotwise::alerts
