@@ -4,12 +4,12 @@ import { at, between, days, job, jsonLines, plusSeconds, steady, timeline } from
 import type { Slotwise } from "../support/slotwise.ts";
 
 /** One job and one slot-day, on day 0. */
-export const FIRST = { jobs: 1, slotDays: 1 };
+export const FIRST = { jobs: 1, slotSeconds: 86_400 };
 export const importFirst = (slotwise: Slotwise) =>
   slotwise.load([[job("first", at("10:00"), steady(864, 100))]]);
 
 /** 2,880 more jobs and ten more slot-days, on day 1. */
-export const BOTH = { jobs: 2881, slotDays: 11 };
+export const BOTH = { jobs: 2881, slotSeconds: 950_400 };
 export const secondJobs = () =>
   Array.from({ length: 2880 }, (_, n) => job(`job-${n}`, plusSeconds(at("00:00", 1), n * 30), steady(60, 5)));
 
@@ -26,5 +26,8 @@ export async function totals(slotwise: Slotwise) {
     slotwise.answer("sql", "SELECT count(*) AS jobs FROM JOBS"),
     slotwise.report("daily", ...days(2)),
   ]);
-  return { jobs: count.rows[0]?.jobs, slotDays: daily.reduce((sum, day) => sum + Number(day.slot_days), 0) };
+  return {
+    jobs: count.rows[0]?.jobs,
+    slotSeconds: Math.round(daily.reduce((sum, day) => sum + Number(day.slot_days), 0) * 86_400),
+  };
 }

@@ -9,6 +9,7 @@ import { join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { connected, SMALL } from "../bigquery/connected.ts";
 import { seededRandom } from "../support/expect.ts";
 import { Slotwise } from "../support/slotwise.ts";
 import { BOTH, FIRST, importFirst, secondImport, totals } from "./history.ts";
@@ -68,3 +69,22 @@ for (const throughServer of [false, true]) {
     });
   });
 }
+
+test("a killed sync keeps whole reads, newest first", async (t) => {
+  const { bigquery, slotwise } = await connected(t);
+  bigquery.load(SMALL);
+  await importFirst(slotwise);
+  const states = [0, 150, 550, 750].map((added, jobs) => ({
+    jobs: FIRST.jobs + jobs,
+    slotSeconds: FIRST.slotSeconds + added,
+  }));
+  await killRepeatedly(t, slotwise, { words: ["sync"], states });
+});
+
+test("a killed prune is all or nothing, and never loses use", async (t) => {
+  const slotwise = new Slotwise(t);
+  await importFirst(slotwise);
+  await slotwise.run(...secondImport(slotwise));
+  const words = ["prune", "--before", "2026-05-07"];
+  await killRepeatedly(t, slotwise, { words, states: [BOTH, { ...BOTH, jobs: 0 }] });
+});
