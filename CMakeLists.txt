@@ -57,6 +57,9 @@ add_executable(slotwise src/main.cpp)
 target_link_libraries(slotwise PRIVATE cli)
 include(cmake/install.cmake)
 
+add_executable(replay_pages EXCLUDE_FROM_ALL bench/replay_pages.cpp)
+target_link_libraries(replay_pages PRIVATE bigquery)
+
 enable_testing()
 file(GLOB_RECURSE unit_test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_test_sources})

@@ -236,6 +236,10 @@ Answer Selection::answer(std::vector<std::string> columns) const {
     empty.notes.push_back(fmt::format("Totals are partial: sync could not read the capacity of {}.",
                                       join(split(unread, ','), ", ")));
   }
+  if (const std::string unread = reader().property("unread_job_locations"); !unread.empty()) {
+    empty.notes.push_back(fmt::format("Totals are partial: sync could not read the jobs in {}.",
+                                      join(split(unread, ','), ", ")));
+  }
   return empty;
 }
 

@@ -1,5 +1,6 @@
 #include "app/catalogue.h"
 #include "app/cost_of_queries.h"
+#include "app/opened_jobs.h"
 #include "diagnose/attention.h"
 #include "diagnose/diagnose.h"
 
@@ -34,14 +35,14 @@ Answer attention(store::Reader& reader, const Request& request) {
 std::vector<Command> diagnose_commands() {
   return {
       {"explain", Route::shared, "Why a job, or a reservation's period, was slow",
-       "explain bquxjob_4f1a_19c2", diagnose::explain,
+       "explain bquxjob_4f1a_19c2", open_and_explain,
        job_options() + window_options() +
            OptionList{{"reservation", "NAME", "Without a job: the reservation to explain"}},
        jobs(0, 1)},
       {"compare", Route::shared, "Two jobs side by side, or one beside a typical run of its query",
-       "compare bquxjob_4f1a_19c2 bquxjob_77b0_19c1", diagnose::compare, job_options(), jobs(1, 2)},
+       "compare bquxjob_4f1a_19c2 bquxjob_77b0_19c1", open_and_compare, job_options(), jobs(1, 2)},
       {"job", Route::shared, "A job's facts, stages, statements and other runs",
-       "job bquxjob_4f1a_19c2", diagnose::job_detail, job_options(), jobs(1, 1)},
+       "job bquxjob_4f1a_19c2", open_job, job_options(), jobs(1, 1)},
       {"job-load", Route::shared, "A job's slots over time, beside its reservation's load",
        "job-load bquxjob_4f1a_19c2 --format csv", diagnose::job_load,
        job_options() + OptionList{{"points", "N", "About this many rows at most (default 400)"}},

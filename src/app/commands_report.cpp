@@ -1,4 +1,5 @@
 #include "app/catalogue.h"
+#include "app/syncing.h"
 #include "reports/reports.h"
 
 namespace slotwise::app {
@@ -7,6 +8,12 @@ namespace {
 Command report(std::string_view name, Reads run, std::string_view summary, std::string_view example,
                const OptionList& own_options = {}) {
   return {name, Route::report, summary, example, run, report_options() + own_options};
+}
+
+Answer status(store::Reader& reader, const Request& request) {
+  Answer answer = reports::status(reader, request);
+  if (uses_sync(reader, request)) answer.sections.push_back({"sync", sync_status(reader, request)});
+  return answer;
 }
 
 std::vector<Command> use_reports() {
@@ -74,8 +81,7 @@ std::vector<Command> job_reports() {
 
 std::vector<Command> report_commands() {
   std::vector<Command> commands{
-      {"status", Route::shared, "What the store covers, its gaps and its size", "status",
-       reports::status},
+      {"status", Route::shared, "What the store covers, its gaps and its size", "status", status},
       {"sql",
        Route::cli_only,
        "Run a read-only DuckDB query over views named as BigQuery's",

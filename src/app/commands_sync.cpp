@@ -75,21 +75,18 @@ Answer doctor(const Request& given) {
 }
 
 // SQL does not fit in the cells of a table.
-std::string as_script(const Table& queries, const cost::Prices& prices) {
+std::string as_script(const Answer& estimates, const cost::Prices& prices) {
+  const Table& queries = estimates.table;
   std::string script;
-  double bytes = 0;
-  std::optional<double> cost = 0;
   for (size_t row = 0; row < queries.rows.size(); ++row) {
-    const double scanned = to_number(queries.at(row, "estimated_bytes")).value_or(0);
-    const auto price = to_number(queries.at(row, "estimated_cost"));
-    bytes += scanned;
-    cost = cost && price ? std::optional(*cost + *price) : std::nullopt;
     script += fmt::format("-- {} in {}: up to {}\n{};\n\n", to_text(queries.at(row, "view")),
-                          to_text(queries.at(row, "location")), readable_bytes(scanned),
+                          to_text(queries.at(row, "location")),
+                          readable_bytes(to_number(queries.at(row, "estimated_bytes")).value()),
                           trim(to_text(queries.at(row, "sql"))));
   }
-  return script + fmt::format("-- Estimated cost: up to {}, {} on demand.\n", readable_bytes(bytes),
-                              cost ? prices.readable(*cost) : "at an unknown price");
+  const auto cost = to_number(std::get<Record>(estimates.sections.front().content).back().second);
+  return script + fmt::format("-- Estimated cost on demand: {}\n",
+                              cost ? "up to " + prices.readable(*cost) : "no price is known");
 }
 
 Answer sync(store::Store& store, const Request& request) {
@@ -100,7 +97,7 @@ Answer sync(store::Store& store, const Request& request) {
   store::Reader reader(store);
   Answer answer = dry_run(reader, settings, request);
   if (request.options.text("format").value_or("table") == "table") {
-    answer.text = as_script(answer.table, cost::Prices(request.config));
+    answer.text = as_script(answer, cost::Prices(request.config));
   }
   return answer;
 }

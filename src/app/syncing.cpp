@@ -20,6 +20,10 @@ bigquery::Settings sync_settings(const Request& request) {
   return settings;
 }
 
+bool uses_sync(store::Reader& reader, const Request& request) {
+  return bigquery::is_configured(request.config) || bigquery::Ledger(reader).last_attempt();
+}
+
 Record sync_status(store::Reader& reader, const Request& request) {
   const bool is_configured = bigquery::is_configured(request.config);
   bigquery::Settings settings;

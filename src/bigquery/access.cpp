@@ -35,6 +35,7 @@ std::string stored_fields(const View& declared, const Settings& settings) {
     const bool describes_job = field.job_text != nullptr || field.job_number != nullptr;
     const bool is_of_second = field.path == "state" || field.path == "reservation_id";
     if (declared.id == ViewId::jobs_timeline && describes_job && !is_of_second) continue;
+    if (field.path == "timeline") continue;  // JOBS_TIMELINE tells the same, by the second
     if (field.has(kSecret) && !settings.store_query_text) continue;
     const bool is_hashed = field.path == "user_email" && !settings.user_hash_key_file.empty();
     const bool is_on_demand =

@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "bigquery/queries.h"
+#include "ingest/json_fields.h"
 #include "model/capacity_seconds.h"
-#include "model/reservation_id.h"
 
 namespace slotwise::bigquery {
 namespace {
@@ -99,17 +99,10 @@ Decoder::Decoder(const Settings& settings) : job_fields_(copied_job_fields(setti
   }
 }
 
-std::string_view Decoder::reservation_id(std::string_view cell) {
-  return remembered(reservations_, cell, [&] {
-    const auto id = ReservationId::parse(cell);
-    return id ? id->text() : std::string(cell);
-  });
-}
-
 std::string_view Decoder::text(const Field& field, std::string_view cell) {
-  if (field.type == FieldType::reservation_id) return reservation_id(cell);
-  if (field.type == FieldType::labels) {
-    return remembered(labels_, cell, [&] { return labels_json(parse_label_array(cell)); });
+  if (field.type == FieldType::reservation_id || field.type == FieldType::labels) {
+    return remembered(field.type == FieldType::labels ? labels_ : reservations_, cell,
+                      [&] { return to_text(ingest::field_value(field, cell)); });
   }
   // "google", which makes system changes, is nobody's address.
   if (hash_key_.empty() || cell.empty() || cell == "google") return cell;
@@ -132,7 +125,7 @@ const PackedJob& Decoder::job(Cells cells, std::string_view location) {
       job.*field->job_number = number(*field, *cell++);
     }
   }
-  packed_.ran_in = reservation_id(cell[0]);
+  packed_.ran_in = text({"reservation_id", FieldType::reservation_id}, cell[0]);
   unpack_seconds(number(cell[1]).value_or(0), cell[2], packed_.seconds);
   return packed_;
 }

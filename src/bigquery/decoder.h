@@ -35,7 +35,6 @@ class Decoder {
   using Memo = std::map<std::string, std::string, std::less<>>;
 
   std::string_view text(const Field& field, std::string_view cell);
-  std::string_view reservation_id(std::string_view cell);
 
   std::vector<const Field*> job_fields_;
   std::string hash_key_;

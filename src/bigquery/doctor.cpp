@@ -45,6 +45,10 @@ class Doctor {
     report(view.name, view.project, view.location, result,
            fmt::format("needs {} on {}", grant.permission, grant.place()),
            grant.command(principal_));
+    if (view.name == "JOBS" && view.scope != "project") {
+      answer_.notes.push_back(fmt::format(
+          "Without access to the {}, --scope project reads the jobs of one project.", view.scope));
+    }
     // accessDenied is also what a disabled API or a service perimeter gives.
     if (!std::exchange(has_quoted_denial_, true)) answer_.notes.emplace_back(refusal.what());
   }

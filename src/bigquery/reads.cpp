@@ -13,13 +13,14 @@ constexpr Second kFirstWindow = 6 * kHour;
 constexpr Second kLongestWindow = 7 * kDay;
 constexpr size_t kMostJobsNamed = 500;
 
-// Newest first. Short windows fill the dashboard soon; long ones rescan fewer partitions for the
-// jobs that reach into them.
-std::vector<Window> slices(const WindowSet& wanted, Second until) {
+// Newest first. Short windows fill an empty dashboard soon; long ones rescan fewer partitions for
+// the jobs that reach into them.
+std::vector<Window> slices(const WindowSet& wanted, Second until, bool is_first_sync) {
+  const Second shortest = is_first_sync ? kFirstWindow : kLongestWindow;
   std::vector<Window> windows;
   for (auto gap = wanted.end(); gap != wanted.begin();) {
     for (Window rest = *--gap; !rest.empty(); rest.to = windows.back().from) {
-      const Second length = std::clamp(3 * (until - rest.to), kFirstWindow, kLongestWindow);
+      const Second length = std::clamp(3 * (until - rest.to), shortest, kLongestWindow);
       const Second from = floor_to(rest.to - length, length < kDay ? kHour : kDay);
       windows.push_back({std::max(rest.from, from), rest.to});
     }
@@ -53,7 +54,7 @@ class Planner {
 
   void add_capacity_timeline(const ViewAddress& address) {
     const Need need = need_of(address, oldest_kept_);
-    for (const Window window : slices(need.windows, until_)) {
+    for (const Window window : slices(need.windows, until_, need.newest == 0)) {
       timed_.push_back({ReadKind::capacity, address, window, window, {}, need.is_poll(window)});
     }
   }
@@ -62,7 +63,7 @@ class Planner {
     // Jobs that BigQuery has forgotten may have reached into the first days that it keeps.
     const Second oldest_whole = oldest_kept_ + kJobLookback;
     const Need need = need_of(address, oldest_whole);
-    for (const Window covers : slices(need.windows, until_)) {
+    for (const Window covers : slices(need.windows, until_, need.newest == 0)) {
       const Second from =
           covers.from == oldest_whole ? std::max(oldest_kept_, settings_.from) : covers.from;
       Read read{ReadKind::jobs, address, {from, covers.to}, covers, {}, need.is_poll(covers)};
@@ -108,7 +109,8 @@ class Planner {
     const Second again_from = is_sweep && last_sweep > 0 ? last_sweep : need.newest;
     const Window again = wanted.clip({again_from - kLateRows, until_});
     need.windows.add(again);
-    if (again_from == need.newest && read.contains(again.from)) need.poll = again;
+    if (again_from == need.newest && read.contains(again.from) && again.seconds() < kDay)
+      need.poll = again;
     return need;
   }
 
@@ -120,12 +122,12 @@ class Planner {
           {ReadKind::long_running, newest.address, {until_ - kLongestJob, before}});
       return;
     }
-    // A job that BigQuery has stopped listing is given up after a day.
-    auto rows = reader_.query(fmt::format(
-        "SELECT project_id, job_id, creation_time, seen_until FROM job_facts WHERE state != 'DONE' "
-        "AND project_id IS NOT NULL AND location = {} AND {} AND {} ORDER BY creation_time",
-        store::quoted(newest.address.location), store::times_in("creation_time", {0, before}),
-        store::times_in("seen_until", {read_until - kDay, kForever})));
+    auto rows = reader_.query(store::sql_file(
+        "bigquery/jobs_to_follow",
+        {{"location", store::quoted(newest.address.location)},
+         {"created", store::times_in("creation_time", {read_until - kLongestJob, before})},
+         {"read_until", store::literal(Time::at(read_until))},
+         {"late_rows_from", store::literal(Time::at(read_until - kLateRows))}}));
     std::vector<UnfinishedJob> jobs;
     while (rows.next()) {
       jobs.push_back({std::string(rows.text(0)), std::string(rows.text(1)),

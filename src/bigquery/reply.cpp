@@ -30,6 +30,22 @@ void add_paths(const Found& fields, const std::string& prefix, ColumnPaths& path
   });
 }
 
+std::string written_without(simdjson::dom::element element, std::string_view name) {
+  std::vector<std::string> parts;
+  if (element.is_array()) {
+    for (const auto one : simdjson::dom::array(element))
+      parts.push_back(written_without(one, name));
+    return '[' + join(parts, ",") + ']';
+  }
+  if (!element.is_object()) return simdjson::to_string(element);
+  for (const auto [key, value] : simdjson::dom::object(element)) {
+    if (key == name) continue;
+    append_json_string(parts.emplace_back(), key);
+    parts.back() += ':' + written_without(value, name);
+  }
+  return '{' + join(parts, ",") + '}';
+}
+
 }  // namespace
 
 struct Reply::Document {
@@ -80,13 +96,9 @@ Page::Page(Reply reply, size_t columns) : reply_(std::move(reply)), columns_(col
   });
 }
 
-Labels parse_label_array(std::string_view json) {
-  thread_local simdjson::dom::parser parser;
-  Labels labels;
-  for_each_element(parser.parse(json.data(), json.size()), [&](simdjson::dom::element label) {
-    labels.emplace_back(text_of(label["key"]), text_of(label["value"]));
-  });
-  return labels;
+std::string without_member(std::string_view json, std::string_view name) {
+  simdjson::dom::parser parser;
+  return json.empty() ? "" : written_without(parser.parse(json.data(), json.size()), name);
 }
 
 }  // namespace slotwise::bigquery

@@ -9,8 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "model/job.h"
-
 namespace slotwise::bigquery {
 
 using ColumnPaths = std::set<std::string, std::less<>>;  // with dots between nested names
@@ -49,6 +47,7 @@ class Page {
   std::vector<std::string_view> cells_;
 };
 
-Labels parse_label_array(std::string_view json);  // [{"key": …, "value": …}, …]
+// JSON text without the members of this name, at any depth. Empty text stays empty.
+std::string without_member(std::string_view json, std::string_view name);
 
 }  // namespace slotwise::bigquery

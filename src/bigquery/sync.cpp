@@ -12,6 +12,8 @@ namespace slotwise::bigquery {
 namespace {
 
 constexpr size_t kQueriesAhead = 4;
+constexpr std::string_view kUnreadCapacity = "unread_admin_projects";
+constexpr std::string_view kUnreadJobs = "unread_job_locations";
 
 std::string activity_of(const Read& read) {
   const std::string what =
@@ -119,6 +121,7 @@ class Sync {
       do_next(long_running(read, std::move(finished), progress));
       return;
     }
+    const std::scoped_lock turn(window_being_written());
     store::Writer writer(store_, request_.now, [&](auto, auto) { progress("", 1); });
     if (read.kind == ReadKind::jobs)
       write_jobs(read, std::move(finished), progress, writer);
@@ -126,7 +129,7 @@ class Sync {
       write_capacity(read, std::move(finished), progress, writer);
     else
       write_options(read, std::move(finished), progress, writer);
-    if (!unread_admin_projects().empty()) record_unread(writer);
+    record_unread(writer, false);
     for (const auto& [id, counts] : commit(writer)) {
       store::RowCounts& sum = counts_[{id, read.address.location}];
       sum = {sum.added + counts.added, sum.updated + counts.updated, sum.known + counts.known};
@@ -192,17 +195,20 @@ class Sync {
     return writer.commit();
   }
 
-  std::set<std::string> unread_admin_projects() const {
-    std::set<std::string> projects;
+  // Reports turn these into notes. Until everything has been tried, nothing may be struck off.
+  void record_unread(store::Writer& writer, bool tried_everything) const {
+    std::map<std::string_view, std::set<std::string>> unread{{kUnreadCapacity, {}},
+                                                             {kUnreadJobs, {}}};
     for (const auto& [address, why] : denied_) {
-      if (address.scope.empty() && address.name != kProjectOptions)
-        projects.insert(address.project);
+      if (!address.scope.empty()) {
+        unread[kUnreadJobs].insert(address.location);
+      } else if (address.name != kProjectOptions) {
+        unread[kUnreadCapacity].insert(address.project);
+      }
     }
-    return projects;
-  }
-
-  void record_unread(store::Writer& writer) const {
-    writer.set_property("unread_admin_projects", join(unread_admin_projects(), ","));
+    for (const auto& [property, names] : unread) {
+      if (tried_everything || !names.empty()) writer.set_property(property, join(names, ","));
+    }
   }
 
   void record_end(const std::string& error, bool tried_everything) {
@@ -210,7 +216,7 @@ class Sync {
     queue_.clear();  // waits until the queries still running have been cancelled
     ledger_.end_attempt(to_second(request_.now), error, routine_);
     store::Writer writer(store_, request_.now, [](auto, auto) {});
-    if (!unread_admin_projects().empty() || tried_everything) record_unread(writer);
+    record_unread(writer, tried_everything);
     commit(writer);
   }
 
@@ -286,6 +292,11 @@ Answer Sync::summary() {
 }
 
 }  // namespace
+
+std::timed_mutex& window_being_written() {
+  static std::timed_mutex mutex;
+  return mutex;
+}
 
 Answer sync(store::Store& store, const Settings& settings, const Request& request,
             Occasion occasion) {

@@ -10,6 +10,9 @@ namespace slotwise::bigquery {
 Answer sync(store::Store& store, const Settings& settings, const Request& request,
             Occasion occasion);
 
+// Held while a sync writes a window, which can take minutes.
+std::timed_mutex& window_being_written();
+
 // The queries that sync() would run now, with BigQuery's estimates. It bills and stores nothing.
 Answer dry_run(store::Reader& reader, const Settings& settings, const Request& request);
 

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <thread>
 
+#include "app/opened_jobs.h"
 #include "base/error.h"
 #include "base/temporary_directory.h"
 #include "base/text.h"
@@ -118,7 +119,8 @@ app::Outcome run_where_the_store_is(const app::Command& command, Request request
   if (std::holds_alternative<app::NeedsNoStore>(command.run)) {
     return run_here(command, request, nullptr);
   }
-  const bool writes = std::holds_alternative<app::Writes>(command.run);
+  const bool writes = std::holds_alternative<app::Writes>(command.run) ||
+                      app::keeps_fetched_plans(command, request.config);
   Spool spool;
   // A command may be repeated without harm, so one that loses its server starts again.
   constexpr int kAttempts = 5;

@@ -102,6 +102,7 @@ class Schedule {
 HttpResponse state(const Service& service, Record record) {
   store::Reader reader(service.store());
   std::ranges::move(app::sync_status(reader, service.request()), std::back_inserter(record));
+  record.emplace_back("now", Time::at(to_second(service.now())));
   record.emplace_back("revision", reader.property("revision"));
   const Answer answer{.sections = {{"sync", std::move(record)}}};
   return {.body = output::render(answer, output::Format::json).result};

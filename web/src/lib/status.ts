@@ -5,6 +5,7 @@ import type { Answer } from "./api.ts";
 export interface Status extends Answer {
   now: string;
   money: { currency: string; has_teams: boolean };
+  sync?: { configured: boolean; last_error: string | null };
   store: {
     empty: boolean;
     demo: boolean;

@@ -1,5 +1,6 @@
 import { Card } from "../components/Card.tsx";
 import { refresh } from "../lib/api.ts";
+import { useStatus } from "../lib/status.ts";
 
 const WAYS = [
   {
@@ -20,6 +21,23 @@ const WAYS = [
 ];
 
 export function Welcome() {
+  const sync = useStatus()?.sync;
+  if (sync?.configured) {
+    return (
+      <div class="welcome">
+        <h2>{sync.last_error ? "BigQuery could not be read" : "Waiting for the first rows from BigQuery"}</h2>
+        <p class="muted">
+          {sync.last_error ?? "The newest hours come first, and this page fills by itself."}
+        </p>
+        <Card
+          title="If nothing arrives"
+          description="This checks permissions and locations, and says what to change."
+        >
+          <pre>slotwise doctor</pre>
+        </Card>
+      </div>
+    );
+  }
   return (
     <div class="welcome">
       <h2>The store is empty</h2>
