@@ -67,9 +67,10 @@ struct Difference {
                      now.unpriced || before.unpriced};
     return rise.value();
   }
-  Value change() const {
+  // Against a period that was read in part, a percentage would only measure the gap.
+  Value change(bool comparable) const {
     const auto rise = to_number(cost());
-    return rise ? ratio(*rise, before.known) : Value();
+    return rise && comparable ? ratio(*rise, before.known) : Value();
   }
 };
 
@@ -91,7 +92,7 @@ std::vector<std::string> chosen_splits(const analysis::Selection& selection) {
 
 // The largest moves first, up or down.
 void add_split(const std::string& split, const Costs& before, const Costs& now, size_t top,
-               Table& table) {
+               bool comparable, Table& table) {
   std::map<std::string, Difference> by_name;
   for (const auto& [name, cost] : before) by_name[name].before = cost;
   for (const auto& [name, cost] : now) by_name[name].now = cost;
@@ -110,7 +111,7 @@ void add_split(const std::string& split, const Costs& before, const Costs& now, 
   }
   for (const auto& [name, move] : moves) {
     table.rows.push_back({split, text_or_null(name), move.before.value(), move.now.value(),
-                          move.cost(), move.change()});
+                          move.cost(), move.change(comparable)});
   }
 }
 
@@ -165,11 +166,14 @@ Answer cost_change_report(store::Reader& reader, const Request& request) {
   const int64_t top = request.options.count("top").value_or(kUsualTop);
   Period now(selection, prices);
   Period before(earlier, prices);
+  const bool comparable = std::ranges::all_of(
+      std::array{&earlier, &selection},
+      [](const auto* period) { return period->covered().seconds() == period->window.seconds(); });
 
   Answer answer = ledger_answer(asked, prices, now.bill(),
                                 {"by", "name", "cost_before", "cost", "cost_difference", "change"});
   for (const std::string& split : chosen_splits(selection)) {
-    add_split(split, before.by(split), now.by(split), top, answer.table);
+    add_split(split, before.by(split), now.by(split), top, comparable, answer.table);
   }
   const Difference total{before.bill().total(), now.bill().total()};
   answer.sections.push_back(
@@ -179,7 +183,7 @@ Answer cost_change_report(store::Reader& reader, const Request& request) {
                          {"at_least", before.bill().at_least},
                          {"coverage", ratio(earlier.covered().seconds(), earlier.window.seconds())},
                          {"cost_difference", total.cost()},
-                         {"change", total.change()}}});
+                         {"change", total.change(comparable)}}});
   add_comparison_notes(earlier, before.bill(), selection.window, answer);
   return answer;
 }

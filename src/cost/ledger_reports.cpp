@@ -131,26 +131,28 @@ void add_measures(Row& row, const Amount& amount, bool known) {
   for (const Value& measure : measures) row.push_back(known ? measure : Value());
 }
 
-void add_waste_rows(Group& group, const Grouping& grouping, Table& table) {
+// `has_gaps` says that a group with no lines may have had capacity all the same.
+void add_waste_rows(Group& group, const Grouping& grouping, bool has_gaps, Table& table) {
   const auto add = [&](std::string_view cause, bool known) {
     Row& row = table.rows.emplace_back(grouping.row(group.bucket, group.key, cause));
     add_measures(row, group.items[cause], known);
   };
   const bool has_unmeasured = group.items.contains(kUnmeasured);
+  const bool is_whole = !has_unmeasured && !(has_gaps && group.items.empty());
   const bool has_use = group.items.contains(kUsed);
   const bool has_waste =
       std::ranges::any_of(group.items, [](const auto& item) { return is_waste(item.first); });
   for (const std::string_view cause : kCauses) {
-    add(cause, !has_unmeasured || has_waste || (cause == kUsed && has_use));
+    add(cause, is_whole || has_waste || (cause == kUsed && has_use));
   }
   if (has_unmeasured) add(kUnmeasured, true);
 }
 
 // The four causes of waste together, and their share of the capacity that was measured.
-Record waste_total(const Ledger& ledger) {
+Record waste_total(const Ledger& ledger, bool has_gaps) {
   Money wasted;
   Money measured;
-  bool has_unmeasured = false;
+  bool has_unmeasured = has_gaps && ledger.lines.empty();
   for (const auto& [line, amount] : ledger.lines) {
     if (is_waste(line.item)) wasted += amount.cost;
     if (line.item != kUnmeasured) measured += amount.cost;
@@ -197,12 +199,13 @@ Answer waste_report(store::Reader& reader, const Request& request) {
   const int64_t bursts = request.options.count("bursts").value_or(kUsualBursts);
   Waste waste = read_waste(selection, prices, grouping.buckets());
   keep_selected(selection, waste.ledger);
+  const bool has_gaps = waste.ledger.at_least || selection.covered().empty();
   Answer answer = ledger_answer(asked, prices, waste.ledger,
                                 grouping.columns({"slot_seconds", "slot_hours", "cost"}));
   for (Group& group : group_lines(waste.ledger, grouping, request.options.count("top"))) {
-    add_waste_rows(group, grouping, answer.table);
+    add_waste_rows(group, grouping, has_gaps, answer.table);
   }
-  answer.sections.push_back({"waste", waste_total(waste.ledger)});
+  answer.sections.push_back({"waste", waste_total(waste.ledger, has_gaps)});
   if (bursts > 0) answer.sections.push_back({"bursts", read_bursts(selection, waste, bursts)});
   return answer;
 }

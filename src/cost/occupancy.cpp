@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/load.h"
+#include "model/reservation_id.h"
 #include "sim/slot_pool.h"
 
 namespace slotwise::cost {
@@ -60,6 +61,7 @@ class Meter {
   }
 
   void add(const store::DemandHour& demand) {
+    if (!is_reserved(demand.reservation_id)) return;
     if (demand.hour != hour_) measure_hour();
     hour_ = demand.hour;
     auto& seconds = demand_[std::string(demand.reservation_id)];

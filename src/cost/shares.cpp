@@ -39,6 +39,11 @@ Sharing::Sharing(const analysis::Selection& selection, const Prices& prices)
   }
   caveats_ = {.notes = waste.ledger.notes, .at_least = waste.ledger.at_least};
   add_unread_jobs_caveat(selection, !waste.partly_read.empty(), caveats_);
+  if (!waste.partly_read.empty()) {
+    caveats_.notes.emplace_back(
+        "Shares may be too high: the projects that were read also carry the cost of those that "
+        "were not.");
+  }
 }
 
 void Sharing::add_cost(const Line& line, const CostParts& cost) {

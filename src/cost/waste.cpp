@@ -26,10 +26,21 @@ struct UsedSlots {
                             stretch.payg_rate)) {}
 };
 
+// Commitments beyond the baselines are there to be borrowed, so they need every borrower's jobs.
+bool is_measured(const Stretch& stretch, const Holding& holding, const Waste& waste) {
+  const auto is_partly_read = [&](const Holding& other) {
+    return other.reservation != nullptr && waste.partly_read.contains(other.reservation->id);
+  };
+  if (holding.reservation != nullptr) return stretch.jobs_read && !is_partly_read(holding);
+  return stretch.jobs_read && std::ranges::none_of(stretch.holdings, [&](const Holding& other) {
+           return is_partly_read(other) && other.settings->borrows();
+         });
+}
+
 // Each cause of waste is what was charged less what was filled, so the causes add up to the bill.
 void add_causes(const Stretch& stretch, const Holding& holding, const Occupancy& occupancy,
                 Waste& waste) {
-  const bool measured = stretch.jobs_read && !waste.partly_read.contains(holding.id());
+  const bool measured = is_measured(stretch, holding, waste);
   const auto add = [&](std::string_view cause, const Amount& amount) {
     waste.ledger.add(stretch.line(measured || cause == kUsed ? cause : kUnmeasured, holding),
                      amount);

@@ -30,7 +30,8 @@ std::string readable(std::string_view column, const Value& value) {
   }
   const auto words = split(column, '_');
   const auto has = [&](std::string_view word) { return std::ranges::contains(words, word); };
-  if (has("share") || column == "utilization" || column == "coverage" || column == "error_rate") {
+  if (has("share") || has("change") || column == "utilization" || column == "coverage" ||
+      column == "error_rate") {
     return readable_number(*number * 100) + "%";
   }
   if (has("bytes")) return readable_bytes(*number);

@@ -47,7 +47,7 @@ test("the Cost page shows the bill, its waste and why it changed, in the configu
     ]);
     const [burst] = await tableRows(card(page, "Bursts that cost the most hold"));
     assert.match(burst.join("|"), /orders.*€4\.80$/);
-    assert.equal((await tableRows(card(page, "On-demand leaks")))[0][0], "<b>stray</b>");
+    assert.equal((await tableRows(card(page, "Projects that leak to on-demand")))[0][0], "<b>stray</b>");
 
     const why = card(page, "Why did it change?");
     assert.deepEqual((await tableRows(why))[0].slice(0, 4), ["Baseline", "€144.00", "€288.00", "+€144.00"]);
@@ -62,7 +62,7 @@ test("the Chargeback page shares by team, keeps waste apart and reconciles with 
     const shares = card(page, "Who pays");
     const charges = async () => {
       await settled(page);
-      return (await tableRows(shares)).map((row) => `${row[0]} ${row.at(-2)}`);
+      return (await tableRows(shares)).map((row) => `${row[0]} ${row[1]}`);
     };
     assert.deepEqual(await charges(), ["Sales €225.00", "(unmapped) €100.00"]);
 

@@ -118,6 +118,7 @@ describe("capacity", () => {
     expectRow(bill.total as Row, { cost: 6.25, at_least: true });
     expectNote(bill, /at least.*admin:US\.etl/);
     assert.equal(only(await slotwise.report("chargeback"), { project_id: "shop" }).cost, null);
+    assert.ok((await slotwise.report("waste")).every(({ cost }) => cost === null));
   });
 });
 

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { connected, SMALL } from "../bigquery/connected.ts";
 import { expectRow, expectSums, only } from "../support/expect.ts";
 import {
+  assignment,
   at,
   BI,
   between,
@@ -16,7 +18,7 @@ import {
   steady,
   timeline,
 } from "../support/rows.ts";
-import { DAY, expectNote, loaded, TRIFLE } from "./support.ts";
+import { DAY, expectNote, loaded, sum, TRIFLE } from "./support.ts";
 
 const TEN_SECONDS = between(at("10:00"), at("10:00:10"));
 const inBi = { reservation_id: BI, project_id: "lab" };
@@ -120,4 +122,21 @@ test("hold is laid on the queries that rose, not on one that ran steadily throug
   expectSums(await bursts(), "query_hash", "hold_slot_seconds", { big: 18_000, small: 6000 });
   expectRow(only(await bursts("--project", "lab")), { query_hash: "small", bursts: 1, cost: 0.1 });
   assert.equal(await bursts("--bursts", "0"), undefined);
+});
+
+test("waste is unknown where sync read only some of a reservation's projects", async (t) => {
+  const { bigquery, slotwise } = await connected(t, 'project = "shop"\nscope = "project"');
+  bigquery.load({
+    ...SMALL,
+    CAPACITY_COMMITMENTS: [commitment("1", 200)],
+    ASSIGNMENTS: [assignment("1", "etl", "shop"), assignment("2", "etl", "unread")],
+  });
+  await slotwise.run("sync", "--location", "US");
+  const rows = await slotwise.report("waste", "--by", "reservation");
+  for (const reservation_id of [ETL, "(unassigned)"]) {
+    expectRow(only(rows, { reservation_id, cause: "idle_commitment" }), { cost: null });
+  }
+  expectRow(only(rows, { reservation_id: ETL, cause: "used" }), { slot_seconds: 600 });
+  expectRow({ cost: sum(rows) }, { cost: 230.4 });
+  expectNote(await slotwise.answer("report", "chargeback", ...days(1)), /Shares may be too high/);
 });

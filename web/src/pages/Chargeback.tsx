@@ -75,13 +75,14 @@ function Shares({ report, group }: { report: Resource<ChargebackAnswer>; group: 
       empty="Nothing was charged within these dates and filters."
       columns={[
         group,
-        "slot_hours",
+        { key: "cost", label: "To charge", render: (row) => <strong>{cell({ key: "cost" }, row)}</strong> },
+        meterColumn("share"),
         { key: "use_cost", label: "Slots used", group: "Made up of" },
         { key: "waste_cost", label: "Waste", group: "Made up of" },
         ...(hasUnmeasured ? [{ key: "unmeasured_cost", label: "Unmeasured", group: "Made up of" }] : []),
         { key: "on_demand_cost", label: "On-demand", group: "Made up of" },
-        { key: "cost", label: "To charge", render: (row) => <strong>{cell({ key: "cost" }, row)}</strong> },
-        meterColumn("share"),
+        { key: "slot_hours", group: "Use" },
+        { key: "bytes_billed", label: "Billed", group: "Use" },
       ]}
     />
   );

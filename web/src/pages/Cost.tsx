@@ -22,8 +22,7 @@ interface ForecastAnswer extends CostAnswer {
 }
 
 function BillCard({ bill, change }: { bill: CostAnswer; change?: ChangeAnswer }) {
-  // A period that was read in part would make any bill look like a rise.
-  const before = change?.against.coverage === 1 ? change.against : undefined;
+  const before = change?.against.change === null ? undefined : change?.against;
   return (
     <StatCard
       label="Bill"
@@ -58,7 +57,10 @@ function MonthCards({ total, forecast }: ForecastAnswer) {
 
 function Leaks({ leaks }: { leaks: Resource<CostAnswer> }) {
   return (
-    <Card title="On-demand leaks" description="Projects that pay by the byte where reservations exist.">
+    <Card
+      title="Projects that leak to on-demand"
+      description="They pay by the byte where reservations exist."
+    >
       <DataTable
         report={leaks}
         pageSize={5}
@@ -96,7 +98,7 @@ export function Cost() {
               detail={`${formatPercent(wasted.waste.share)} of the cost of capacity`}
             />
             <StatCard
-              label="On-demand beside reservations"
+              label="On-demand leaks"
               value={formatTotal(leaked.total)}
               detail={`${leaked.rows.length} ${leaked.rows.length === 1 ? "project" : "projects"}`}
             />

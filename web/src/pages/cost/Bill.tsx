@@ -5,7 +5,7 @@ import { CsvLink, DataTable } from "../../components/DataTable.tsx";
 import { Loaded } from "../../components/Loaded.tsx";
 import { numberIn, type Resource, type Row, useReport } from "../../lib/api.ts";
 import { formatBytes, formatMoney, formatNumber } from "../../lib/format.ts";
-import { type CostAnswer, InvoiceMonth, itemColumn, KINDS } from "./money.tsx";
+import { type CostAnswer, InvoiceMonth, itemColumn, KINDS, SplitBar } from "./money.tsx";
 
 function DailyChart({ rows }: { rows: Row[] }) {
   const byKind = Map.groupBy(rows, ({ kind }) => kind);
@@ -50,6 +50,7 @@ function quantityOf(row: Row): string {
 export function BillByKind({ bill }: { bill: Resource<CostAnswer> }) {
   return (
     <Card title="The bill" description="What was charged, by kind.">
+      <SplitBar rows={bill.data?.rows} by="kind" items={KINDS} />
       <DataTable
         report={bill}
         columns={[

@@ -5,7 +5,7 @@ import { Loaded } from "../../components/Loaded.tsx";
 import { Table } from "../../components/Table.tsx";
 import { type Resource, type Row, useReport } from "../../lib/api.ts";
 import { DIMENSIONS } from "../../lib/dimensions.ts";
-import { CAUSES, type CostAnswer, itemColumn, queryColumn } from "./money.tsx";
+import { CAUSES, type CostAnswer, itemColumn, queryColumn, SplitBar } from "./money.tsx";
 
 export interface WasteAnswer extends CostAnswer {
   waste: { cost: number | null; share: number | null };
@@ -15,6 +15,7 @@ export interface WasteAnswer extends CostAnswer {
 export function WasteByCause({ waste }: { waste: Resource<WasteAnswer> }) {
   return (
     <Card title="What the capacity bought" description="The bill without on-demand, by use and waste.">
+      <SplitBar rows={waste.data?.rows} by="cause" items={CAUSES} />
       <DataTable report={waste} columns={[itemColumn("cause", "Cause", CAUSES), "slot_hours", "cost"]} />
     </Card>
   );

@@ -32,7 +32,9 @@ export function useCostChange(): Resource<ChangeAnswer> {
 }
 
 function splitLabel(by: string): string {
-  return by.startsWith("label:") ? by.slice("label:".length) : by.charAt(0).toUpperCase() + by.slice(1);
+  return by.startsWith("label:")
+    ? `Label ${by.slice("label:".length)}`
+    : by.charAt(0).toUpperCase() + by.slice(1);
 }
 
 function nameOf(row: Row, rows: Row[]): string {
@@ -85,7 +87,7 @@ function Moves({ report, answer }: { report: Resource<ChangeAnswer>; answer: Cha
 }
 
 function comparison({ total, against }: ChangeAnswer): string {
-  const unread = against.coverage < 1 ? ", whose jobs were not all read" : "";
+  const unread = against.coverage < 1 ? ". Its jobs were not all read, so rises are overstated" : "";
   return `${formatTotal(total)}, against ${formatTotal(against)} for ${formatPeriod(parsePeriod(against))}${unread}.`;
 }
 

@@ -67,6 +67,26 @@ export function itemColumn(key: string, label: string, items: Record<string, Ite
   };
 }
 
+/** One bar, split among the rows by their cost. The table beside it has the figures. */
+export function SplitBar({ rows, by, items }: { rows?: Row[]; by: string; items: Record<string, Item> }) {
+  return (
+    <div class="split-bar" aria-hidden="true">
+      {rows
+        ?.filter(({ cost }) => cost)
+        .map((row) => {
+          const item = items[String(row[by])];
+          return (
+            <span
+              key={item?.label}
+              title={item?.label}
+              style={{ flexGrow: Number(row.cost), background: item?.color }}
+            />
+          );
+        })}
+    </div>
+  );
+}
+
 /** A query by its name, leading to its runs. */
 export function queryColumn(key = "query_hash") {
   return {
@@ -76,7 +96,7 @@ export function queryColumn(key = "query_hash") {
       const hash = textIn(row, key);
       return isFilterable(hash) ? (
         <a class="clipped" href={href("/queries", { query: hash })} title={hash}>
-          {row.query_name ?? hash}
+          {row.query_name} <span class={row.query_name ? "muted" : ""}>{hash.slice(0, 8)}</span>
         </a>
       ) : (
         <span class="muted">{hash ?? "(no query hash)"}</span>
