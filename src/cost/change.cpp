@@ -70,7 +70,7 @@ struct Difference {
   // Against a period that was read in part, a percentage would only measure the gap.
   Value change(bool comparable) const {
     const auto rise = to_number(cost());
-    return rise && comparable ? ratio(*rise, before.known) : Value();
+    return rise && comparable ? ratio(*rise, without_noise(before.known)) : Value();
   }
 };
 

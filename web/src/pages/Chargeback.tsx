@@ -1,12 +1,13 @@
 import { Card } from "../components/Card.tsx";
 import { type Column, cell, filterColumn, meterColumn } from "../components/columns.tsx";
-import { ParamSelect, Segmented, Select } from "../components/controls.tsx";
+import { ParamSelect, Segmented } from "../components/controls.tsx";
 import { CsvLink, DataTable } from "../components/DataTable.tsx";
-import { Empty, Loaded } from "../components/Loaded.tsx";
+import { useLabelKey } from "../components/LabelKey.tsx";
+import { Loaded } from "../components/Loaded.tsx";
 import { Notes } from "../components/Notes.tsx";
 import { StatCard, StatRow } from "../components/StatCard.tsx";
 import { type Resource, useReport } from "../lib/api.ts";
-import { DIMENSIONS, type Dimension, labelDimension } from "../lib/dimensions.ts";
+import { DIMENSIONS, type Dimension } from "../lib/dimensions.ts";
 import { formatMoney } from "../lib/format.ts";
 import { useStatus } from "../lib/status.ts";
 import { setParams, useParams } from "../lib/url.ts";
@@ -53,12 +54,13 @@ function Totals({ total, parts }: ChargebackAnswer) {
 function InvoiceTotal() {
   return (
     <label class="search">
+      Invoice total
       <input
         type="number"
         min="0"
         step="0.01"
-        aria-label="Invoice total"
-        placeholder="Invoice total, to reconcile"
+        style={{ width: "100px" }}
+        placeholder="to reconcile"
         defaultValue={useParams().get("invoice-total") ?? ""}
         onChange={(event) => setParams({ "invoice-total": event.currentTarget.value })}
       />
@@ -92,12 +94,10 @@ export function Chargeback() {
   const params = useParams();
   const hasTeams = useStatus()?.money.has_teams;
   const by = params.get("by") ?? (hasTeams ? team.by : project.by);
-  const labels = useReport("labels", by === "label" ? {} : null);
-  const labelKeys = [...new Set(labels.data?.rows.map(({ key }) => String(key)))];
-  const labelKey = params.get("label-key") ?? labelKeys[0];
+  const label = useLabelKey(by === "label");
   const dimension: Dimension | undefined =
-    by === "label" && labelKey ? labelDimension(labelKey) : SPLITS.find((split) => split.by === by);
-  const lacksLabel = by === "label" && !labelKey;
+    by === "label" ? label.dimension : SPLITS.find((split) => split.by === by);
+  const lacksLabel = by === "label" && !label.dimension;
   const report = useReport<ChargebackAnswer>("chargeback", {
     by: lacksLabel ? project.by : (dimension?.by ?? by),
     "separate-waste": params.get("separate-waste"),
@@ -129,14 +129,7 @@ export function Chargeback() {
             value={by}
             onChange={(value) => setParams({ by: value })}
           />
-          {by === "label" && labelKey && (
-            <Select
-              label="Label key"
-              options={labelKeys.map((key) => ({ value: key, label: key }))}
-              value={labelKey}
-              onChange={(key) => setParams({ "label-key": key })}
-            />
-          )}
+          {label.picker}
           <ParamSelect
             name="separate-waste"
             label="Waste"
@@ -146,7 +139,7 @@ export function Chargeback() {
           <InvoiceTotal />
         </div>
         {lacksLabel ? (
-          <Loaded of={labels}>{() => <Empty>No job in this period has a label.</Empty>}</Loaded>
+          label.placeholder
         ) : (
           <Shares report={report} group={dimension ? filterColumn(dimension) : queryColumn()} />
         )}

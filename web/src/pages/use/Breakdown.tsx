@@ -3,11 +3,12 @@ import { groupColors, MAX_GROUPS } from "../../charts/colors.ts";
 import { splitSeries } from "../../charts/series.ts";
 import { Card } from "../../components/Card.tsx";
 import { filterColumn, meterColumn } from "../../components/columns.tsx";
-import { Segmented, Select } from "../../components/controls.tsx";
+import { Segmented } from "../../components/controls.tsx";
 import { DataTable } from "../../components/DataTable.tsx";
+import { useLabelKey } from "../../components/LabelKey.tsx";
 import { both, Empty, Loaded } from "../../components/Loaded.tsx";
 import { type Resource, textIn, useReport } from "../../lib/api.ts";
-import { DIMENSIONS, type Dimension, labelDimension } from "../../lib/dimensions.ts";
+import { DIMENSIONS, type Dimension } from "../../lib/dimensions.ts";
 import { setParams, useParams } from "../../lib/url.ts";
 import type { Grain } from "./grain.ts";
 
@@ -58,23 +59,12 @@ function Split({ grain, whole, dimension }: BreakdownProps & { dimension: Dimens
 export function Breakdown(props: BreakdownProps) {
   const params = useParams();
   const by = params.get("by") ?? reservation.by;
-  const labels = useReport("labels", by === "label" ? {} : null);
-  const labelKeys = [...new Set(labels.data?.rows.map(({ key }) => String(key)))];
-  const labelKey = params.get("label-key") ?? labelKeys[0];
+  const label = useLabelKey(by === "label");
   const dimension =
-    by === "label"
-      ? labelKey && labelDimension(labelKey)
-      : (SPLITS.find((split) => split.by === by) ?? reservation);
+    by === "label" ? label.dimension : (SPLITS.find((split) => split.by === by) ?? reservation);
   const actions = (
     <>
-      {by === "label" && labelKey && (
-        <Select
-          label="Label key"
-          options={labelKeys.map((key) => ({ value: key, label: key }))}
-          value={labelKey}
-          onChange={(key) => setParams({ "label-key": key })}
-        />
-      )}
+      {label.picker}
       <Segmented
         label="Break down by"
         options={OPTIONS}
@@ -85,11 +75,7 @@ export function Breakdown(props: BreakdownProps) {
   );
   return (
     <Card title="Breakdown" description="Click a series or a name to filter by it." actions={actions}>
-      {dimension ? (
-        <Split key={dimension.by} {...props} dimension={dimension} />
-      ) : (
-        <Loaded of={labels}>{() => <Empty>No job in this period has a label.</Empty>}</Loaded>
-      )}
+      {dimension ? <Split key={dimension.by} {...props} dimension={dimension} /> : label.placeholder}
     </Card>
   );
 }
