@@ -140,8 +140,13 @@ Table read_bursts(const analysis::Selection& selection, const Waste& waste, size
   Table table{{"query_hash", "reservation_id", "project_id", "user_email", "bursts",
                "hold_slot_seconds", "cost"}};
   Rises rises = find_rises(waste);
+  // The few jobs that a kept hour still has would take the blame for all the others.
+  const WindowSet kept = selection.kept();
   std::vector<std::string> ids;
-  for (const auto& [id, own] : rises) ids.push_back(id);
+  for (auto& [id, own] : rises) {
+    std::erase_if(own, [&](const Rise& rise) { return kept.contains(rise.time); });
+    ids.push_back(id);
+  }
   StepFinder finder(rises);
   store::Result rows = selection.reader().stream(store::sql_file(
       "cost/burst_jobs",

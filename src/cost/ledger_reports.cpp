@@ -206,7 +206,12 @@ Answer waste_report(store::Reader& reader, const Request& request) {
     add_waste_rows(group, grouping, has_gaps, answer.table);
   }
   answer.sections.push_back({"waste", waste_total(waste.ledger, has_gaps)});
-  if (bursts > 0) answer.sections.push_back({"bursts", read_bursts(selection, waste, bursts)});
+  if (bursts > 0) {
+    answer.sections.push_back({"bursts", read_bursts(selection, waste, bursts)});
+    if (!selection.kept().empty()) {
+      answer.notes.emplace_back("Bursts are listed only for the hours whose jobs are all stored.");
+    }
+  }
   return answer;
 }
 

@@ -133,6 +133,16 @@ for (const seed of [1, 2, 3, 4]) {
   });
 }
 
+test("pruning the jobs changes no cost", async (t) => {
+  const slotwise = await loaded(t, organization(seededRandom(5)));
+  const accounts = () =>
+    Promise.all(["bill", "waste", "chargeback", "leaks"].map((name) => slotwise.report(name)));
+  const before = await accounts();
+  await slotwise.run("prune", "--before", "2026-06-01");
+  assert.deepEqual(await slotwise.report("jobs"), []);
+  assert.deepEqual(await accounts(), before);
+});
+
 test("the slots used in a sharing pool are the lesser of demand and capacity, second by second", async (t) => {
   const random = seededRandom(7);
   const baselines = [100, 50, 0];

@@ -113,6 +113,7 @@ test("attention lists each kind of trouble with where its evidence is", async (t
       "medium long_queue",
       "medium regression",
       "medium renewal",
+      "medium waste",
     ],
   );
   expectRow(rows[0], { title: "etl was full for 60 min", from_time: iso(NOON), to_time: iso(at("13:00")) });
@@ -134,5 +135,8 @@ test("attention passes over what is large but routine", async (t) => {
   const ends = commitment("c1", 100, { commitment_end_time: at("00:00", 300) });
   await slotwise.load([jobs, [reservation("etl", 200)], [ends]], days(3));
   slotwise.now = at("00:00", 3);
-  assert.deepEqual(await slotwise.report("attention", ...days(3)), []);
+  assert.deepEqual(
+    (await slotwise.report("attention", ...days(3))).map(({ kind }) => kind),
+    ["waste"],
+  );
 });

@@ -53,7 +53,7 @@ function Totals({ total, parts }: ChargebackAnswer) {
 
 function InvoiceTotal() {
   return (
-    <label class="search">
+    <label class="inline muted">
       Invoice total
       <input
         type="number"
