@@ -1,10 +1,8 @@
 -- For each project with enough failures to matter: its finished and failed jobs so far, at each
 -- second by which more had ended.
 WITH seconds AS (
-  SELECT location, project_id, floor(epoch(end_time))::BIGINT + 1 AS known_at,
-         count(*) AS finished, count(error_reason) AS failed
-  FROM job_facts
-  WHERE ${created} AND ${ended} AND counted AND state = 'DONE'
+  SELECT location, project_id, known_at, sum(finished) AS finished, sum(failed) AS failed
+  FROM (${outcomes})
   GROUP BY ALL
 )
 SELECT location, project_id, known_at, sum(finished) OVER so_far, sum(failed) OVER so_far

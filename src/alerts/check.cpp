@@ -96,6 +96,7 @@ Check replay(const analysis::Selection& selection, const Settings& settings) {
     each_location[location] = window;
   }
   Check result;
+  selection.note_missing_jobs(result.notes);
   if (window.empty()) return result;
   for (const Rule& rule : settings.rules) {
     follow(rule, selection, rule.clock == Clock::location ? each_location : Moments{{"", window}},
@@ -111,6 +112,7 @@ Answer tabulate(Answer answer, Check result, const Settings& settings) {
   std::ranges::stable_sort(result.alerts, {}, &Alert::fired_at);
   for (const Alert& alert : result.alerts) {
     std::vector<std::string_view> job_ids;
+    job_ids.reserve(alert.evidence.jobs.size());
     for (const NamedJob& job : alert.evidence.jobs) job_ids.push_back(job.job_id);
     answer.table.rows.push_back({alert.rule, alert.subject, text_or_null(alert.location),
                                  alert.cleared_at ? "cleared" : "firing", Time::at(alert.fired_at),

@@ -6,7 +6,6 @@
 
 #include "alerts/evidence.h"
 #include "base/text.h"
-#include "model/job.h"
 #include "store/sql.h"
 
 namespace slotwise::alerts {
@@ -40,16 +39,12 @@ struct Outcomes {
   }
 };
 
-store::Substitutions ended_in(Window window) {
-  return {{"created", store::times_in("creation_time", {window.from - kJobLookback, window.to})},
-          {"ended", store::times_in("end_time", window)}};
-}
-
 Evidence errors_evidence(store::Reader& reader, const Outcomes& project, Window window) {
-  store::Substitutions values = ended_in(window);
-  values.emplace_back("location", store::quoted(project.location));
-  values.emplace_back("project", store::literal(text_or_null(project.project_id)));
-  values.emplace_back("most", std::to_string(kMostNamedJobs));
+  const store::Substitutions values{{"created", created_for(window)},
+                                    {"ended", store::times_in("end_time", window)},
+                                    {"location", store::quoted(project.location)},
+                                    {"project", store::literal(text_or_null(project.project_id))},
+                                    {"most", std::to_string(kMostNamedJobs)}};
   Evidence evidence{.page = page("/errors", {{"project", project.project_id}},
                                  Window{window.from - kHour, window.to + kHour}.outer(kHour))};
   std::string reason;
@@ -57,10 +52,10 @@ Evidence errors_evidence(store::Reader& reader, const Outcomes& project, Window 
        row.next();) {
     evidence.jobs.push_back({std::string(row.text(0)), project.project_id, std::string(row.text(1)),
                              row.integer(2) / kSlotMsPerHour});
-    reason = row.text(3);
+    reason = fmt::format(" The commonest reason was {}.", row.text(3));
   }
   const Tally tally = project.in(window);
-  evidence.summary = fmt::format("{} of {} in {} failed within {}. The commonest reason was {}.",
+  evidence.summary = fmt::format("{} of {} in {} failed within {}.{}",
                                  readable_number(tally.failed), counted(tally.finished, "job"),
                                  project.project_id, readable_duration(window.seconds()), reason);
   return evidence;
@@ -90,9 +85,10 @@ Signal errors_signal(const analysis::Selection& selection, const Outcomes& proje
 
 std::vector<Signal> read_errors(const analysis::Selection& selection, Limits limits) {
   const Second recent_from = selection.window.from - limits.length;
-  store::Substitutions values = ended_in({recent_from - kDay, selection.window.to});
-  values.emplace_back("recent_from", std::to_string(recent_from));
-  values.emplace_back("least_errors", store::literal(limits.errors / 2));
+  const store::Substitutions values{
+      {"outcomes", outcomes_sql({recent_from - kDay, selection.window.to})},
+      {"recent_from", std::to_string(recent_from)},
+      {"least_errors", store::literal(limits.errors / 2)}};
   std::map<std::pair<std::string, std::string>, Outcomes> projects;
   for (store::Result row =
            selection.reader().query(store::sql_file("alerts/failing_projects", values));

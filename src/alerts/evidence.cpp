@@ -4,6 +4,7 @@
 
 #include "base/http_client.h"
 #include "diagnose/slot_use.h"
+#include "store/sql.h"
 
 namespace slotwise::alerts {
 
@@ -17,6 +18,16 @@ std::vector<NamedJob> heaviest_jobs(const analysis::Selection& selection, Window
     jobs.push_back({job.job_id, job.project_id, job.user_email, slot_ms / kSlotMsPerHour});
   }
   return jobs;
+}
+
+std::string outcomes_sql(Window window) {
+  return store::sql_file("alerts/outcomes", {{"created", created_for(window)},
+                                             {"from", std::to_string(window.from)},
+                                             {"to", std::to_string(window.to)}});
+}
+
+std::string created_for(Window window) {
+  return store::times_in("creation_time", {window.from - kJobLookback, window.to});
 }
 
 std::string page(std::string_view path, const Options& parameters) {

@@ -14,6 +14,11 @@ constexpr double kSlotMsPerHour = 3'600'000;
 std::vector<NamedJob> heaviest_jobs(const analysis::Selection& selection, Window window,
                                     const std::string& where);
 
+// SQL for the jobs that ended within the window: sql/alerts/outcomes.sql.
+std::string outcomes_sql(Window window);
+// SQL that narrows job_facts to the jobs that can have been alive within the window.
+std::string created_for(Window window);
+
 // A page of the dashboard. Parameters with no value are left out.
 std::string page(std::string_view path, const Options& parameters);
 std::string page(std::string_view path, Options parameters, Window window);

@@ -7,7 +7,6 @@
 #include "alerts/evidence.h"
 #include "analysis/ceiling.h"
 #include "base/text.h"
-#include "model/job.h"
 #include "model/reservation_id.h"
 #include "store/sql.h"
 
@@ -83,10 +82,9 @@ Signal queue_signal(const analysis::Selection& selection, const std::string& loc
 std::vector<Signal> read_queues(const analysis::Selection& selection, Second length) {
   const Window window = selection.window;
   const std::string sql = store::sql_file(
-      "alerts/waits",
-      {{"created", store::times_in("creation_time", {window.from - kJobLookback, window.to})},
-       {"least_seconds", std::to_string(length / 2)},
-       {"ends_after", std::to_string(window.from - kQueueCoolOff)}});
+      "alerts/waits", {{"created", created_for(window)},
+                       {"least_seconds", std::to_string(length / 2)},
+                       {"ends_after", std::to_string(window.from - kQueueCoolOff)}});
   std::map<std::pair<std::string, std::string>, std::vector<Window>> waits;
   for (store::Result row = selection.reader().query(sql); row.next();) {
     waits[{std::string(row.text(0)), std::string(row.text(1))}].push_back(

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "alerts/evidence.h"
 #include "alerts/freshness.h"
 #include "alerts/journal.h"
 #include "alerts/settings.h"
@@ -14,7 +15,6 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cost/bill.h"
-#include "model/job.h"
 #include "store/sql.h"
 
 namespace slotwise::alerts {
@@ -122,12 +122,10 @@ struct Outcomes {
 };
 
 std::map<std::string, Outcomes> read_outcomes(const analysis::Selection& recent) {
-  const Window window = recent.window;
   const std::string sql = fmt::format(
-      "SELECT reservation_id, count(*), count(error_reason) FROM job_facts "
-      "WHERE {} AND {} AND counted AND state = 'DONE' AND ({}) GROUP BY ALL",
-      store::times_in("creation_time", {window.from - kJobLookback, window.to}),
-      store::times_in("end_time", window), recent.where(analysis::Rows::jobs));
+      "SELECT reservation_id, sum(finished), sum(failed) FROM ({}) WHERE location = {} GROUP BY "
+      "ALL",
+      outcomes_sql(recent.window), store::quoted(recent.filters.locations.front()));
   std::map<std::string, Outcomes> outcomes;
   for (store::Result row = recent.reader().query(sql); row.next();) {
     outcomes[std::string(row.text(0))] = {row.integer(1), row.integer(2)};

@@ -59,7 +59,8 @@ Signal runaway_signal(const analysis::Selection& selection, const JobRecord& job
                  std::string(reservation_name(use.reservation_id))}};
   int64_t used_ms = 0;
   for (const JobSecond& second : use.seconds) {
-    if ((used_ms += second.slot_ms) < most_ms) continue;
+    used_ms += second.slot_ms;
+    if (used_ms < most_ms) continue;
     const Second known_until = std::max(use.seconds.back().second + 1, to_second(job.until));
     signal.raised.add({second.second + 1, known_until + 1});
     break;
@@ -77,7 +78,7 @@ std::vector<Signal> read_runaways(const analysis::Selection& selection, Limits l
   const Window window = selection.window;
   const Window lives{window.from - kJobLookback, window.to};
   const std::string where = store::sql_file(
-      "alerts/heavy_jobs", {{"created", store::times_in("creation_time", lives)},
+      "alerts/heavy_jobs", {{"created", created_for(window)},
                             {"in_use_from", std::to_string(window.from - kHour)},
                             {"periods", store::seconds_in("period", lives.outer(kQuarterHour))},
                             {"least_slot_ms", store::literal(limits.slot_ms)}});

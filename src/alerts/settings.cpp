@@ -81,6 +81,7 @@ Settings::Settings(const Config& config, std::string_view served_at)
 
 void Settings::keep_rules(const std::vector<std::string>& names) {
   std::vector<std::string_view> known;
+  known.reserve(rules.size());
   for (const Rule& rule : rules) known.push_back(rule.name);
   for (const std::string& name : names) {
     if (std::ranges::contains(known, name)) continue;

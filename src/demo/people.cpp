@@ -141,6 +141,7 @@ void add_development(Workload& workload) {
       "maya.cohen@example.com"};
   Random& random = workload.random;
   std::vector<const Query*> models;
+  models.reserve(kMarts.size());
   for (const std::string_view mart : kMarts) {
     models.push_back(&workload.define({
         .project = "acme-warehouse-dev",

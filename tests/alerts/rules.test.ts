@@ -139,6 +139,14 @@ test("errors: a spike in a project, not one that always fails as often", async (
     summary: "5 of 5 jobs in shop failed within 30 min. The commonest reason was invalidQuery.",
     job_ids: "shop-10:00-4 shop-10:00-3 shop-10:00-2",
   });
+
+  // Pruning leaves the counts of each quarter of an hour.
+  slotwise.now = at("00:00", 10);
+  await slotwise.run("prune", "--before", iso(END));
+  expectRow(only(await replay(slotwise, "errors")), {
+    fired_at: time("10:15"),
+    summary: "6 of 6 jobs in shop failed within 30 min.",
+  });
 });
 
 test("budget: from when the invoice month passes it until the month ends", async (t) => {
