@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "analysis/pool_history.h"
-#include "base/text.h"
 #include "store/demand.h"
 #include "store/sql.h"
 
@@ -124,11 +123,8 @@ store::AutoscaleByReservation estimate_autoscale(const Selection& selection) {
   }
   if (unrecorded.empty()) return spans;
 
-  const Config& config = selection.request().config;
-  const ProjectOptions options(selection.capacity(), config);
+  const ProjectOptions options(selection.capacity(), selection.request().config);
   const std::set<std::string> fluid_ids = options.fluid_reservation_ids();
-  const std::string settings_key = fmt::format(
-      "{} {}", config.text("replay.reservation_fairness").value_or(""), join(fluid_ids, " "));
   const Window busy = demand_window(selection.reader());
   const Window days = unrecorded.hull().clip({busy.from, busy.to + kWarmUp}).outer(kDay);
 
@@ -136,7 +132,7 @@ store::AutoscaleByReservation estimate_autoscale(const Selection& selection) {
   for (Second day = days.from; day < days.to; day += kDay) {
     if (unrecorded.seconds_in({day, day + kDay}) == 0) continue;
     const auto& of_day = selection.reader().cached<store::AutoscaleByReservation>(
-        fmt::format("autoscale estimate {} {}", day, settings_key),
+        fmt::format("autoscale estimate {} {}", day, options.fingerprint()),
         [&] { return estimate_day(selection, day, options, fluid_ids); });
     for (const auto& [id, levels] : of_day) pieces[id].push_back(&levels);
   }

@@ -79,6 +79,10 @@ std::set<std::string> ProjectOptions::fluid_reservation_ids() const {
   return ids;
 }
 
+std::string ProjectOptions::fingerprint() const {
+  return config_.text(kFairnessKey).value_or("") + "/" + join(config_.texts(kFluidKey), ",");
+}
+
 std::vector<PoolHistory> pool_histories(const CapacityHistory& capacity, Window window,
                                         const ProjectOptions& options,
                                         const std::set<std::string>& fluid_ids) {

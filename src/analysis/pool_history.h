@@ -21,6 +21,7 @@ class ProjectOptions {
   std::optional<std::vector<std::string>> fluid_list(const Pool& pool) const;
   std::optional<bool> reservation_fairness(const Pool& pool) const;
   std::set<std::string> fluid_reservation_ids() const;
+  std::string fingerprint() const;  // of what the configuration says, for the key of a cache
 
  private:
   const std::string* recorded(const Pool& pool, std::string_view name) const;

@@ -63,6 +63,8 @@ Window with_last_minute(Window window, const ReservationHistory& reservation) {
   return {window.from, deleted ? minute_end : window.to};
 }
 
+}  // namespace
+
 std::map<Pool, Stretch> stretches_in(Window window, const CapacityHistory& capacity,
                                      const analysis::Autoscale& autoscale, const Prices& prices) {
   std::map<Pool, Stretch> pools;
@@ -91,8 +93,6 @@ std::map<Pool, Stretch> stretches_in(Window window, const CapacityHistory& capac
   }
   return pools;
 }
-
-}  // namespace
 
 double Stretch::committed_slots() const {
   double slots = 0;

@@ -48,6 +48,10 @@ struct Stretch {
   Line line(std::string_view item, const Holding& holding) const;
 };
 
+// What each pool holds in a window within which none of `capacity` changes.
+std::map<Pool, Stretch> stretches_in(Window window, const CapacityHistory& capacity,
+                                     const analysis::Autoscale& autoscale, const Prices& prices);
+
 // All the capacity that was paid for in a window, whatever the filters. The bill and the waste are
 // two ways of adding it up.
 struct HeldCapacity {

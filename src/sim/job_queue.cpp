@@ -37,7 +37,7 @@ void JobQueue::retire(Second now) {
 }
 
 void JobQueue::want(Second now, Claim& claim) {
-  if (steps_left_ <= 0) {
+  if (!follows_jobs()) {
     claim.wanted_ms = backlog_ms_ + load_->demand().slot_ms(now);
     return;
   }
@@ -70,7 +70,7 @@ void JobQueue::Runner::advance(Second now, const Share& share) {
 }
 
 void JobQueue::serve(Second now, const Claim& claim) {
-  if (steps_left_ <= 0) {
+  if (!follows_jobs()) {
     backlog_ms_ = claim.wanted_ms - claim.served_ms;
     return;
   }
@@ -84,7 +84,7 @@ void JobQueue::serve(Second now, const Claim& claim) {
     if (impatient_ && is_far_too_late(*runner.job, runner.delay_seconds)) steps_left_ = 0;
   }
   retire(now + 1);
-  if (steps_left_ > 0) return;
+  if (follows_jobs()) return;
   backlog_ms_ = unserved_ms(now + 1);
   runners_.clear();
   late_runners_ = 0;
@@ -103,7 +103,7 @@ int64_t JobQueue::unserved_ms(Second now) const {
 }
 
 Delays JobQueue::delays() const {
-  if (steps_left_ <= 0 || is_behind()) return {.known = false};
+  if (!follows_jobs() || is_behind()) return {.known = false};
   return Delays::of(*load_, late_jobs_);
 }
 

@@ -23,6 +23,8 @@ class JobQueue {
   // While this is false, the recorded demand is what the reservation wants.
   bool is_behind() const { return late_runners_ > 0 || backlog_ms_ > 0; }
 
+  bool follows_jobs() const { return steps_left_ > 0; }
+
   // Sets what the claim wants in this second. Follow it with serve().
   void want(Second now, Claim& claim);
   void serve(Second now, const Claim& claim);

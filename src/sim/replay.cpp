@@ -70,6 +70,7 @@ class Replayer {
       activate(member, minute.from);
       const Limits& limits = pool_.limits(member.place);
       const int64_t calm_slots = kind_ == Replay::delays ? limits.assured() : limits.baseline;
+      if (kind_ == Replay::delays && !member.queue.follows_jobs()) continue;
       eventful |= holds_slots || member.queue.is_behind() || peak_ms > calm_slots * kMsPerSlot;
     }
     const size_t first = minute.from % kMinute;
@@ -120,7 +121,7 @@ class Replayer {
     const auto moves = [](const Claim& claim) {
       return claim.served_ms > 0 || claim.wanted_ms == 0;
     };
-    const Second end = now + kLongestOvertime;
+    const Second end = now + (kind_ == Replay::delays ? kDay : kLongestOvertime);
     do {
       active_.clear();
       claims_.clear();

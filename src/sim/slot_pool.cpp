@@ -11,8 +11,7 @@ Limits Limits::of(const Reservation& reservation) {
   return {.baseline = settings.slot_capacity,
           .autoscale = settings.most_autoscaled_slots(),
           .cap = capped ? std::max(settings.max_slots, settings.slot_capacity) : kNoCap,
-          .borrows = !settings.ignore_idle_slots && settings.edition != "STANDARD" &&
-                     settings.scaling_mode != "AUTOSCALE_ONLY",
+          .borrows = settings.borrows() && settings.scaling_mode != "AUTOSCALE_ONLY",
           .fluid = reservation.fluid};
 }
 

@@ -7,6 +7,7 @@ import "./styles/cards.css";
 import "./styles/table.css";
 import "./styles/chart.css";
 import "./styles/diagnose.css";
+import "./styles/planner.css";
 
 const root = document.getElementById("app");
 if (root) render(<App />, root);

@@ -27,12 +27,13 @@ export function refresh(): void {
   dispatchEvent(new Event(REFRESH));
 }
 
-/** The body of a good response; otherwise throws the server's own message. */
+/** The body of a good response, which is text for a format such as DDL; otherwise throws the server's message. */
 export async function fetchJson<T>(url: string, init?: RequestInit): Promise<T> {
   const response = await fetch(url, init).catch(() => {
     throw new Error("The Slotwise server did not answer. Check that it is still running.");
   });
-  if (response.ok) return response.json();
+  const isText = response.headers.get("Content-Type")?.startsWith("text/");
+  if (response.ok) return isText ? (response.text() as Promise<T>) : response.json();
   const body = await response.json().catch(() => ({}));
   throw new Error(body.error ?? `The server answered with status ${response.status}.`);
 }

@@ -12,6 +12,7 @@ import { DAY_MS, parsePeriod } from "../lib/time.ts";
 import { href } from "../lib/url.ts";
 import { Attention } from "./diagnose/Attention.tsx";
 import { type ColumnSeries, knownSeries } from "./diagnose/load.ts";
+import { Saving } from "./planner/Saving.tsx";
 import { Gauge } from "./reservations/Utilization.tsx";
 import { DAILY, type Grain, HOURLY } from "./use/grain.ts";
 
@@ -80,6 +81,7 @@ export function Overview() {
   return (
     <>
       <Summary report={summary} metrics={METRICS} />
+      <Saving ready={!summary.loading && !attention.loading && !utilization.loading} />
       <div class="overview">
         <Attention report={attention} />
         <div class="stack">

@@ -9,6 +9,7 @@ import {
   ListChecks,
   Receipt,
   Repeat,
+  SlidersHorizontal,
   TriangleAlert,
   Wallet,
 } from "lucide";
@@ -22,6 +23,7 @@ import { Hourly } from "./Hourly.tsx";
 import { Job } from "./Job.tsx";
 import { Jobs } from "./Jobs.tsx";
 import { Overview } from "./Overview.tsx";
+import { Planner } from "./Planner.tsx";
 import { Queries } from "./Queries.tsx";
 import { Reservations } from "./Reservations.tsx";
 import { Timeline } from "./Timeline.tsx";
@@ -133,6 +135,14 @@ export const PAGES: Page[] = [
     description: "Who pays: the bill shared among teams, projects and users, to the cent.",
     view: Chargeback,
     icon: Receipt,
+    section: "Money",
+  },
+  {
+    path: "/planner",
+    title: "Planner",
+    description: "How many slots each reservation should have, from a replay of its history.",
+    view: Planner,
+    icon: SlidersHorizontal,
     section: "Money",
   },
 ];

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/capacity.h"
+
+namespace slotwise::output {
+
+struct Resize {
+  Pool pool;
+  std::string name;
+  ReservationSettings from;
+  ReservationSettings to;
+
+  // Sizes together may not pass the regional quota, so those that shrink are applied first.
+  bool shrinks() const;
+};
+
+struct Purchase {
+  Pool pool;
+  std::string id;
+  std::string plan;
+  int64_t slot_count = 0;
+};
+
+// A commitment that would renew with more slots than are worth keeping.
+struct Lapse {
+  Pool pool;
+  std::string id;
+  int64_t slot_count = 0;
+  int64_t slots_to_keep = 0;
+  Second deadline = 0;
+
+  std::string advice() const;
+};
+
+// The whole new value of the project option, which has no way to add one name.
+struct FluidList {
+  std::string admin_project;
+  std::string location;
+  std::vector<std::string> names;
+  bool old_list_known = false;
+};
+
+// What a person would apply to BigQuery.
+struct Change {
+  std::vector<std::string> remarks;  // for a comment at the top
+  std::vector<Lapse> lapses;
+  std::vector<Purchase> purchases;
+  std::vector<Resize> resizes;
+  std::vector<FluidList> fluid_lists;
+};
+
+std::string to_ddl(const Change& change);
+std::string to_terraform(const Change& change);
+
+// Each line of `text` after `marker`, with control characters spelled out.
+std::string commented(std::string_view marker, std::string_view text);
+
+}  // namespace slotwise::output

@@ -1,0 +1,159 @@
+// Which commitments to renew, and which kind to buy.
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/parallel.h"
+#include "planner/advice.h"
+
+namespace slotwise::planner {
+namespace {
+
+constexpr std::array<const CommitmentTerm*, 3> kTerms{nullptr, &kOneYear, &kThreeYears};
+
+// The plan's commitments without this one, which is on offer for `term` if there is one.
+Tariff tariff_after(const PoolPlan& plan, const HeldCommitment& ended, const CommitmentTerm* term) {
+  std::vector<int64_t> accepted = plan.planned.accepted;
+  for (size_t i = 0; i < accepted.size(); ++i) {
+    if (plan.tariff.offers[i].commitment_id == ended.span.id) accepted[i] = 0;
+  }
+  Tariff tariff = plan.tariff.after(accepted);
+  if (!ended.ends_by(plan.at)) {
+    tariff.sunk_slots -= ended.span.slot_count;
+    tariff.sunk_hourly_cost -= static_cast<double>(ended.span.slot_count) * plan.slot_hour(ended);
+  }
+  if (term != nullptr) tariff.offers = {plan.offer(*term, ended.span.id, ended.span.slot_count)};
+  return tariff;
+}
+
+Row renewal_row(const PoolPlan& plan, const HeldCommitment& commitment) {
+  std::array<int64_t, kTerms.size()> kept{};
+  std::array<Value, kTerms.size()> costs;
+  run_in_parallel(kTerms.size(), [&](size_t i) {
+    const Tariff tariff = tariff_after(plan, commitment, kTerms[i]);
+    const Choice best = Search(*plan.trials, tariff, plan.goal).refit(plan.planned.sizes);
+    if (kTerms[i] != nullptr)
+      kept[i] = tariff.accepted(plan.trials->billed_baseline(best.sizes))[0];
+    costs[i] = plan.monthly(best.hourly_cost).value();
+  });
+  const CommitmentSpan& span = commitment.span;
+  const CommitmentTerm* usual =
+      commitment.renews_as ? commitment.renews_as : term_of_plan(span.plan);
+  return {span.id,
+          span.plan,
+          span.slot_count,
+          text_or_null(commitment.renews_as ? commitment.renews_as->plan : span.renewal_plan),
+          or_null(commitment.deadline.transform(Time::at)),
+          kept[usual == &kThreeYears ? 2 : 1],
+          kept[1],
+          kept[2],
+          costs[0],
+          costs[1],
+          costs[2]};
+}
+
+// A location's pay-as-you-go cost in one hour, of which only some seconds may be covered.
+struct Spend {
+  double cost = 0;
+  double covered_share = 0;
+
+  double hourly() const { return cost / covered_share; }
+};
+
+using SpendByHour = std::map<Second, Spend>;
+
+void add_spend(const PoolPlan& plan, const Proposal& proposal, SpendByHour& hours) {
+  const Trials& trials = *plan.trials;
+  const int64_t baseline =
+      std::max<int64_t>(0, trials.billed_baseline(proposal.sizes) - proposal.tariff.sunk_slots);
+  for (size_t i = 0; i < trials.periods().size(); ++i) {
+    const Second hour = floor_to(trials.periods()[i].from, kHour);
+    const Second hour_seconds = trials.covered().seconds_in({hour, hour + kHour});
+    if (hour_seconds == 0) continue;
+    int64_t slot_seconds = baseline * trials.covered().seconds_in(trials.periods()[i]);
+    for (const sim::Outcome& outcome : proposal.outcomes) {
+      slot_seconds += outcome.by_stretch[i].autoscale_slot_seconds;
+    }
+    hours[hour].cost += static_cast<double>(slot_seconds) / kHour * plan.tariff.payg_slot_hour;
+    hours[hour].covered_share = static_cast<double>(hour_seconds) / kHour;
+  }
+}
+
+struct SpendAdvice {
+  double hourly_fee = 0;
+  double hourly_saving = 0;
+};
+
+// One more dollar of cover pays while it goes unused for less than `discount` of the hours.
+SpendAdvice best_spend_commitment(const SpendByHour& by_hour, double discount) {
+  std::vector<Spend> hours;
+  double all_hours = 0;
+  for (const auto& [hour, spend] : by_hour) {
+    hours.push_back(spend);
+    all_hours += spend.covered_share;
+  }
+  std::ranges::sort(hours, {}, &Spend::hourly);
+  double cover = 0;
+  double hours_below = 0;
+  for (const Spend& spend : hours) {
+    if (hours_below >= discount * all_hours) break;
+    cover = spend.hourly();
+    hours_below += spend.covered_share;
+  }
+  double covered_cost = 0;
+  for (const Spend& spend : hours)
+    covered_cost += std::min(spend.cost, cover * spend.covered_share);
+  const double fee = cover * (1 - discount);
+  return {fee, cost::share_of(covered_cost, all_hours) - fee};
+}
+
+}  // namespace
+
+Table renewals_table(Plans plans) {
+  Table table{{"capacity_commitment_id", "commitment_plan", "slot_count", "renewal_plan",
+               "deadline", "slots_to_keep", "slots_to_keep_1y", "slots_to_keep_3y",
+               "monthly_cost_none", "monthly_cost_1y", "monthly_cost_3y"}};
+  for (const PoolPlan& plan : plans) {
+    for (const HeldCommitment& commitment : plan.commitments) {
+      table.rows.push_back(renewal_row(plan, commitment));
+    }
+  }
+  return table;
+}
+
+Table commitment_options_table(Plans plans, const cost::Prices& prices) {
+  std::array<cost::Money, kTerms.size()> costs;
+  std::array<int64_t, kTerms.size()> bought{};
+  std::map<std::string, SpendByHour> spend;  // by location, with no purchase
+  run_in_parallel(kTerms.size(), [&](size_t i) {
+    for (const PoolPlan& plan : plans) {
+      const Tariff tariff = plan.tariff_for(kTerms[i]);
+      const Proposal best = plan.best(tariff, plan.goal);
+      costs[i] += plan.monthly(best.hourly_cost);
+      if (kTerms[i] == nullptr) add_spend(plan, best, spend[plan.pool.location]);
+      if (!tariff.offers.empty() && tariff.offers.back().commitment_id.empty()) {
+        bought[i] += best.accepted.back();
+      }
+    }
+  });
+
+  Table table{{"kind", "term", "slot_count", "hourly_cost_committed", "monthly_cost"},
+              {{"none", Value(), Value(), Value(), costs[0].value()}}};
+  for (size_t i = 1; i < kTerms.size(); ++i) {
+    const std::string term(kTerms[i]->option);
+    cost::Money fee{.unpriced = costs[0].unpriced};
+    cost::Money monthly = costs[0];
+    for (const auto& [location, hours] : spend) {
+      const SpendAdvice advice =
+          best_spend_commitment(hours, prices.spend_discount(kTerms[i]->price));
+      fee.known += advice.hourly_fee;
+      monthly.known -= advice.hourly_saving * cost::kHoursPerMonth;
+    }
+    table.rows.push_back({"slots", term, bought[i], Value(), costs[i].value()});
+    table.rows.push_back({"spend", term, Value(), fee.value(), monthly.value()});
+  }
+  return table;
+}
+
+}  // namespace slotwise::planner

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analysis/selection.h"
+#include "cost/prices.h"
+#include "sim/delays.h"
+
+namespace slotwise::planner {
+
+// What `simulate` and `plan` both say about how far their numbers can be trusted.
+
+// By reservation ID, the share of covered time that it spent at the ceiling of its day.
+const std::map<std::string, double>& ceiling_shares(const analysis::Selection& selection);
+
+// On the old ceilings, unknown project options and prices, and settings assumed for the past.
+void add_replay_caveats(const analysis::Selection& selection, const cost::Prices& prices,
+                        std::vector<std::string>& notes);
+
+template <typename Number>
+Value if_known(const sim::Delays& delays, Number number) {
+  return delays.known ? Value(number) : Value();
+}
+
+}  // namespace slotwise::planner

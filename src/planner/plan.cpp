@@ -1,0 +1,228 @@
+#include "planner/plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/scope.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "planner/caveats.h"
+#include "planner/history_replay.h"
+#include "planner/plan_change.h"
+#include "planner/plan_notes.h"
+#include "planner/slowest_jobs.h"
+
+namespace slotwise::planner {
+namespace {
+
+constexpr int64_t kDefaultDays = 365;
+constexpr double kNotableError = 0.05;
+
+using Backtests = std::map<std::string, Backtest>;
+
+void refuse_partial_scope(const analysis::Selection& selection, std::vector<std::string>& notes) {
+  const auto partial = analysis::partly_read_reservations(selection, notes);
+  if (partial.empty() || selection.request().options.flag("assume-complete")) return;
+  throw Error(
+      "sync did not read every project that can run jobs in {}, so a plan would make it too small. "
+      "Sync with a wider --scope, or pass --assume-complete if the other projects run nothing",
+      name_some({partial.begin(), partial.end()}));
+}
+
+Table settings_table(const analysis::Selection& selection, Plans plans,
+                     const Backtests& backtests) {
+  Table table{{"reservation_id", "slot_capacity", "autoscale_max_slots", "fluid", "max_slots",
+               "slot_capacity_now", "autoscale_max_slots_now", "fluid_now", "max_slots_now",
+               "slowdown_share", "delay_max_seconds", "ceiling_share", "backtest_error"}};
+  for (const PoolPlan& plan : plans) {
+    for (size_t place = 0; place < plan.reservations.size(); ++place) {
+      const std::string& id = plan.reservations[place]->id;
+      Row& row = table.rows.emplace_back(Row{id});
+      for (const Proposal* proposal : {&plan.planned, &plan.now}) {
+        const sim::Reservation reservation = plan.reservation(*proposal, place);
+        const ReservationSettings& settings = reservation.settings;
+        row.insert(row.end(),
+                   {settings.slot_capacity, settings.autoscale_max_slots, reservation.fluid,
+                    settings.scaling_mode.empty() ? Value() : settings.max_slots});
+      }
+      const sim::Delays& delays = plan.planned.outcomes[place].delays;
+      row.insert(row.end(), {if_known(delays, delays.slowdown),
+                             if_known(delays, delays.max_seconds), ceiling_shares(selection).at(id),
+                             backtests.contains(id) ? backtests.at(id).error() : Value()});
+    }
+  }
+  std::ranges::sort(table.rows, {}, [](const Row& row) { return std::get<std::string>(row[0]); });
+  return table;
+}
+
+Table purchases_table(const output::Change& change) {
+  Table table{{"commitment_plan", "slot_count", "admin_project", "location", "edition"}};
+  for (const output::Purchase& purchase : change.purchases) {
+    table.rows.push_back({purchase.plan, purchase.slot_count, purchase.pool.admin_project,
+                          purchase.pool.location, purchase.pool.edition});
+  }
+  return table;
+}
+
+struct Totals {
+  cost::Money now;
+  cost::Money planned;
+  bool meets_limits = true;
+  Second covered_seconds = kForever;  // of the pool with the least
+  Backtest backtest;
+
+  Totals(Plans plans, const Backtests& backtests) {
+    now.unpriced = planned.unpriced = plans.empty();
+    for (const PoolPlan& plan : plans) {
+      now += plan.monthly(plan.now.hourly_cost);
+      planned += plan.monthly(plan.planned.hourly_cost);
+      meets_limits &= plan.meets_limits(plan.planned.outcomes);
+      covered_seconds = std::min(covered_seconds, plan.trials->covered().seconds());
+    }
+    if (plans.empty()) covered_seconds = 0;
+    for (const auto& [id, one] : backtests) backtest += one;
+  }
+
+  cost::Money saved() const {
+    return {cost::left_of(now.known, planned.known), now.unpriced || planned.unpriced};
+  }
+};
+
+std::string recommendation(Plans plans, const output::Change& change, const Totals& totals,
+                           const cost::Prices& prices) {
+  if (plans.empty())
+    return "There is nothing to plan: no reservation has both settings and history.";
+  const std::string actions = describe(plans, change);
+  if (actions.empty())
+    return "Keep today's settings: no cheaper ones were found within the delay limit.";
+  const cost::Money saved = totals.saved();
+  if (saved.unpriced) return actions + ".";
+  if (saved.known > 0) {
+    return fmt::format("{} to save {} a month ({}%).", actions, prices.readable(saved.known),
+                       readable_number(std::round(1000 * saved.known / totals.now.known) / 10));
+  }
+  return fmt::format("{}, for {} more a month.", actions, prices.readable(-saved.known));
+}
+
+std::string backtest_note(const Backtest& backtest) {
+  if (backtest.seconds == 0) {
+    return "The replay's error is unknown, because nothing records the autoscaled slots that were "
+           "charged. Import RESERVATIONS_TIMELINE to measure it.";
+  }
+  const std::optional<double> error = to_number(backtest.error());
+  if (!error)
+    return "No autoscaling was charged in the window, so the backtest has nothing to compare.";
+  return fmt::format(
+      "In the backtest, the replay is {:+.1f}% off the autoscaling that was charged.{}",
+      *error * 100,
+      std::abs(*error) > kNotableError ? " Do not rely on smaller savings than that." : "");
+}
+
+void add_chart(Plans plans, const std::string& id, Answer& answer) {
+  for (const PoolPlan& plan : plans) {
+    const auto found = std::ranges::find(plan.reservations, id, &ReservationHistory::id);
+    if (found == plan.reservations.end()) continue;
+    const auto place = static_cast<size_t>(found - plan.reservations.begin());
+    const Size& size = plan.planned.sizes[place];
+    const sim::Delays& delays = plan.planned.outcomes[place].delays;
+    const bool is_standard = plan.pool.edition == "STANDARD";
+    const int64_t useful =
+        std::max(plan.now.sizes[place].baseline,
+                 sim::slots_to_serve(plan.trials->loads()[place]->demand().peak_ms()));
+    answer.sections.push_back(
+        {"reservation",
+         Record{{"reservation_id", id},
+                {"size_slots", size.total()},
+                {"useful_baseline_slots", is_standard ? 0 : useful},
+                {"useful_size_slots", is_standard ? sim::kLargestStandardReservation : useful},
+                {"delayed_jobs", if_known(delays, delays.delayed_jobs)},
+                {"meets_limit", delays.within(plan.goal.delay_limits[place])}}});
+    answer.sections.push_back({"series", capacity_series(plan, place)});
+    return;
+  }
+  throw UsageError("--chart: {} is not in the plan", id);
+}
+
+void add_advice(const analysis::Selection& selection, const cost::Prices& prices,
+                const PlanOptions& options, const Workload& workload, Plans plans, Answer& answer) {
+  SlowestJobs slowest;
+  for (const PoolPlan& plan : plans) {
+    for (size_t place = 0; place < plan.reservations.size(); ++place) {
+      slowest.add(plan.reservations[place]->id, *plan.trials->loads()[place],
+                  plan.planned.outcomes[place].delays);
+    }
+  }
+  std::vector<Section>& sections = answer.sections;
+  sections.push_back({"renewals", renewals_table(plans)});
+  if (plans.empty()) return;
+  sections.push_back({"savings", savings_table(plans)});
+  sections.push_back({"frontier", frontier_table(plans, options)});
+  sections.push_back({"slowest_jobs", slowest.table(selection.reader())});
+  sections.push_back({"growth", growth_table(plans)});
+  sections.push_back({"commitment_options", commitment_options_table(plans, prices)});
+  sections.push_back(
+      {"projects", projects_table(plans, workload, read_on_demand_costs(selection, prices))});
+  answer.notes.emplace_back(
+      "Each project's costs assume that it alone moves, so the savings do not add up. On demand, a "
+      "project gets about 2,000 slots at most.");
+}
+
+}  // namespace
+
+Answer plan(store::Reader& reader, const Request& request) {
+  const analysis::Selection selection = replay_selection(reader, request, kDefaultDays);
+  const cost::Prices prices(request.config);
+  const PlanOptions options = PlanOptions::of(reader, request, selection.zone);
+  Answer answer = selection.answer({});
+  refuse_partial_scope(selection, answer.notes);
+
+  const std::shared_ptr<Workload> workload = Workload::of(selection);
+  const std::vector<PoolPlan> plans = PoolPlan::of(selection, prices, options, *workload);
+  const Backtests& errors = backtests(selection, prices, *workload);
+  const Totals totals(plans, errors);
+  output::Change change = change_of(plans, {selection.capacity(), request.config});
+  const std::string sentence = recommendation(plans, change, totals, prices);
+  change.remarks = {sentence, backtest_note(totals.backtest)};
+  if (options.at > options.today)
+    change.remarks.push_back("It is planned for " + format_day(options.at) + ".");
+
+  answer.notes.push_back(
+      fmt::format("{} for {} of history, not a forecast. Its costs are of capacity alone, for a "
+                  "month of 730 hours.",
+                  options.adjustments.empty() ? "This is the best plan found"
+                                              : "This is the plan with your changes",
+                  readable_duration(static_cast<double>(totals.covered_seconds))));
+  answer.notes.push_back(backtest_note(totals.backtest));
+  add_plan_notes(selection, options, *workload, plans, change, answer.notes);
+  workload->add_notes(answer.notes);
+  add_replay_caveats(selection, prices, answer.notes);
+
+  const std::string format = request.options.text("format").value_or("");
+  if (format == "ddl" || format == "terraform") {
+    answer.text = format == "ddl" ? output::to_ddl(change) : output::to_terraform(change);
+    return answer;
+  }
+  answer.table = settings_table(selection, plans, errors);
+  const cost::Money saved = totals.saved();
+  answer.sections.push_back(
+      {"summary",
+       Record{{"recommendation", sentence},
+              {"monthly_cost_now", totals.now.value()},
+              {"monthly_cost_planned", totals.planned.value()},
+              {"monthly_cost_saved", saved.value()},
+              {"saved_share", saved.unpriced ? Value() : ratio(saved.known, totals.now.known)},
+              {"currency", prices.currency()},
+              {"max_delay_share", options.max_delay},
+              {"meets_limit", totals.meets_limits},
+              {"backtest_error", totals.backtest.error()},
+              {"history_days", static_cast<double>(totals.covered_seconds) / kDay}}});
+  answer.sections.push_back({"commitments", purchases_table(change)});
+  if (const auto name = request.options.text("chart")) {
+    add_chart(plans, analysis::resolve_reservation(reader, *name), answer);
+  }
+  if (!request.options.flag("brief"))
+    add_advice(selection, prices, options, *workload, plans, answer);
+  return answer;
+}
+
+}  // namespace slotwise::planner

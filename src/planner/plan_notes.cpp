@@ -1,0 +1,112 @@
+#include "planner/plan_notes.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/text.h"
+
+namespace slotwise::planner {
+namespace {
+
+using Notes = std::vector<std::string>;
+
+void note_names(Notes& notes, const std::vector<std::string>& names,
+                fmt::format_string<std::string> sentence) {
+  if (!names.empty()) notes.push_back(fmt::format(sentence, name_some(names)));
+}
+
+void add_commitment_notes(const PoolPlan& plan, Notes& notes) {
+  const Second history = plan.trials->covered().seconds();
+  for (size_t i = 0; i < plan.tariff.offers.size(); ++i) {
+    const CommitmentTerm& term = *term_of_plan(plan.tariff.offers[i].plan);
+    if (plan.planned.accepted[i] == 0 || history >= term.least_history) continue;
+    notes.push_back(fmt::format(
+        "The history is too short for this commitment: {} of it in {}, against {} that cannot be "
+        "cancelled. Have at least {}, so that month ends and quiet seasons show.",
+        readable_duration(static_cast<double>(history)), plan.pool.location,
+        readable_duration(static_cast<double>(term.seconds)),
+        readable_duration(static_cast<double>(term.least_history))));
+  }
+  for (const HeldCommitment& commitment : plan.commitments) {
+    if (!commitment.deadline || commitment.renews_as == nullptr) continue;
+    notes.push_back(fmt::format(
+        "Commitment {} of {} renews as {} on {}{} unless its renewal plan is changed before then.",
+        commitment.span.id, counted(commitment.span.slot_count, "slot"), commitment.renews_as->plan,
+        format_day(*commitment.deadline),
+        commitment.deadline_is_derived ? " (worked out from its term; check it)" : ""));
+  }
+}
+
+void add_limit_notes(Plans plans, Notes& notes) {
+  std::vector<std::string> missed_now;
+  std::vector<std::string> missed;
+  for (const PoolPlan& plan : plans) {
+    for (size_t place = 0; place < plan.reservations.size(); ++place) {
+      const double limit = plan.goal.delay_limits[place];
+      const std::string& id = plan.reservations[place]->id;
+      if (!plan.now.outcomes[place].delays.within(limit)) missed_now.push_back(id);
+      if (!plan.planned.outcomes[place].delays.within(limit)) missed.push_back(id);
+    }
+  }
+  note_names(notes, missed_now,
+             "Today's settings of {} would not keep this history within the delay limit, so the "
+             "plan may cost more than they do.");
+  note_names(notes, missed,
+             "The delay limit is not met in {}. Unless --set chose its size, it is as large as "
+             "BigQuery lets it be.");
+}
+
+void add_history_notes(const analysis::Selection& selection, const PlanOptions& options,
+                       const Workload& workload, Plans plans, Notes& notes) {
+  std::set<std::string> planned;
+  std::vector<std::string> young;
+  for (const PoolPlan& plan : plans) {
+    for (const ReservationHistory* reservation : plan.reservations) {
+      planned.insert(reservation->id);
+      const bool is_young =
+          reservation->known_from == 0 &&
+          reservation->spans.front().window.from > plan.trials->covered().hull().from + kDay;
+      if (is_young) young.push_back(reservation->id);
+    }
+  }
+  std::vector<std::string> left_out;
+  for (const auto& [id, load] : workload.reserved) {
+    if (!planned.contains(id) && load.demand().total_ms() > 0) left_out.push_back(id);
+  }
+  std::vector<std::string> unread;
+  for (const ReservationHistory& reservation : selection.capacity().reservations) {
+    if (reservation.settings_at(options.today) != nullptr && !planned.contains(reservation.id)) {
+      unread.push_back(reservation.id);
+    }
+  }
+  note_names(notes, young,
+             "The window starts before the creation of {}, whose load is therefore understated. "
+             "Start it later with --from.");
+  note_names(notes, left_out,
+             "The use of {} is left out: deleted since, or with no stored settings.");
+  note_names(notes, unread, "No jobs were read in the location of {}, so it is not planned.");
+}
+
+}  // namespace
+
+void add_plan_notes(const analysis::Selection& selection, const PlanOptions& options,
+                    const Workload& workload, Plans plans, const output::Change& change,
+                    Notes& notes) {
+  add_limit_notes(plans, notes);
+  for (const PoolPlan& plan : plans) add_commitment_notes(plan, notes);
+  for (const output::Lapse& lapse : change.lapses) notes.push_back(lapse.advice());
+  int64_t growth = 0;
+  for (const PoolPlan& plan : plans) {
+    for (const Size& size : plan.planned.sizes) growth += size.total();
+    for (const Size& size : plan.now.sizes) growth -= size.total();
+  }
+  if (growth > 0) {
+    notes.push_back(fmt::format(
+        "The reservations' sizes grow by {} in all. Check that the regional quota allows it.",
+        counted(growth, "slot")));
+  }
+  add_history_notes(selection, options, workload, plans, notes);
+}
+
+}  // namespace slotwise::planner

@@ -1,0 +1,221 @@
+#include "planner/search.h"
+
+#include <algorithm>
+#include <set>
+
+#include "planner/baselines.h"
+
+namespace slotwise::planner {
+namespace {
+
+using sim::kSlotStep;
+
+constexpr double kSameCost = 1e-9;
+// Lowering maxima takes away headroom, which is not worth less than this share of the pool's cost.
+constexpr double kWorthLowering = 0.002;
+// Polishing stops after this much replay work, so it is for small pools and short histories.
+constexpr int64_t kPolishWork = 30'000'000;
+constexpr int64_t kFarthestPolishSteps = 5;
+
+}  // namespace
+
+bool Choice::beats(const Choice& other) const {
+  if (meets_limits != other.meets_limits) return meets_limits;
+  return hourly_cost < other.hourly_cost * (1 - kSameCost);
+}
+
+Search::Search(Trials& trials, Tariff tariff, Goal goal)
+    : trials_(&trials),
+      tariff_(std::move(tariff)),
+      goal_(std::move(goal)),
+      bounds_(Bounds::of(trials)) {}
+
+bool Search::meets_limit(const Sizes& sizes, size_t place, const sim::Outcome& outcome) const {
+  return outcome.delays.within(goal_.delay_limits[place]) || bounds_[place].is_widest(sizes[place]);
+}
+
+Choice Search::judge(const Sizes& sizes) {
+  goal_.check_cancelled();
+  const std::vector<sim::Outcome> outcomes = trials_->replay(sizes, tariff_, sim::Replay::trial);
+  Choice choice{sizes, trials_->hourly_cost(sizes, tariff_, outcomes), true};
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    choice.meets_limits &= meets_limit(sizes, place, outcomes[place]);
+  }
+  return choice;
+}
+
+void Search::consider(const Sizes& sizes, Choice& best) {
+  const double fixed_cost = tariff_.hourly_cost(trials_->billed_baseline(sizes));
+  if (best.meets_limits && fixed_cost >= best.hourly_cost) return;
+  Choice choice = judge(sizes);
+  if (choice.beats(best)) best = std::move(choice);
+}
+
+std::vector<bool> Search::limits_met(const Sizes& sizes) {
+  goal_.check_cancelled();
+  const std::vector<sim::Outcome> outcomes = trials_->replay(sizes, tariff_, sim::Replay::delays);
+  std::vector<bool> met(sizes.size());
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    met[place] = meets_limit(sizes, place, outcomes[place]);
+  }
+  return met;
+}
+
+// Bisects for the smallest size that meets the limit, for all reservations in the same replays.
+Sizes Search::tightened(Sizes sizes) {
+  std::vector<int64_t> low;
+  std::vector<int64_t> high;  // known to be enough
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    const Bounds& bounds = bounds_[place];
+    low.push_back(bounds.assured(bounds.assuring(sizes[place], 0)));
+    high.push_back(bounds.assured(bounds.widest(sizes[place])));
+  }
+  const auto middle = [&](size_t place) {
+    return low[place] + floor_to((high[place] - low[place]) / 2, kSlotStep);
+  };
+  while (true) {
+    for (size_t place = 0; place < sizes.size(); ++place) {
+      sizes[place] = bounds_[place].assuring(sizes[place], middle(place));
+    }
+    if (low == high) return widened_to_limits(sizes);
+    const std::vector<bool> met = limits_met(sizes);
+    for (size_t place = 0; place < sizes.size(); ++place) {
+      if (met[place]) {
+        high[place] = middle(place);
+      } else {
+        low[place] = std::min(high[place], middle(place) + kSlotStep);
+      }
+    }
+  }
+}
+
+// Reservations that borrow slow each other, so sizes that were enough in turn may not be together.
+Sizes Search::widened_to_limits(Sizes sizes) {
+  for (int64_t step = kSlotStep;; step = ceil_to(step + step / 4, kSlotStep)) {
+    const std::vector<bool> met = limits_met(sizes);
+    if (!std::ranges::contains(met, false)) return sizes;
+    for (size_t place = 0; place < sizes.size(); ++place) {
+      const Bounds& bounds = bounds_[place];
+      if (met[place]) continue;
+      sizes[place] = bounds.assuring(
+          sizes[place], std::min(bounds.peak_slots(), bounds.assured(sizes[place]) + step));
+    }
+  }
+}
+
+// Those in which one baseline is `steps` higher or lower, or one gives so many to another.
+// Only the nearest neighbours also differ in their total size.
+std::vector<Sizes> Search::neighbours(const Sizes& sizes, int64_t steps) const {
+  std::set<Sizes> found;
+  const auto changed = [&](Sizes from, size_t place, int64_t baseline_steps, int64_t total_steps) {
+    Size& size = from[place];
+    size = bounds_[place].fit(size.baseline + baseline_steps * kSlotStep,
+                              size.total() + total_steps * kSlotStep, size.fluid);
+    return from;
+  };
+  const int64_t total_range = steps == 1 ? 2 : 0;
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    for (int64_t total = -total_range; total <= total_range; ++total) {
+      for (const int64_t baseline : {-steps, int64_t{0}, steps}) {
+        found.insert(changed(sizes, place, baseline, total));
+      }
+    }
+    for (size_t giver = 0; giver < sizes.size(); ++giver) {
+      for (const int64_t taken : {steps - 1, steps, steps + 1}) {
+        if (giver != place)
+          found.insert(changed(changed(sizes, giver, -steps, 0), place, taken, 0));
+      }
+    }
+  }
+  found.erase(sizes);
+  return {found.begin(), found.end()};
+}
+
+// Screening misjudges delayed work a little, and a lower maximum is not always cheaper.
+void Search::polish(Choice& best) {
+  const auto sets = std::ssize(trials_->sets());
+  const bool shares = sets == 1 && best.sizes.size() > 1;
+  const int64_t work_each =
+      (shares ? 4 : 1) * (1 + trials_->replay_work() / std::max<int64_t>(1, sets));
+  int64_t work_left = kPolishWork;
+  for (int64_t steps = 1; steps <= kFarthestPolishSteps; ++steps) {
+    if (work_each * std::ssize(best.sizes) * std::ssize(best.sizes) > work_left) return;
+    const Sizes before = best.sizes;
+    const std::vector<Sizes> nearby = neighbours(before, steps);
+    work_left -= work_each * std::ssize(nearby);
+    if (work_left < 0) return;
+    for (const Sizes& sizes : nearby) {
+      consider(sizes, best);
+      // Another baseline changes what the others can borrow, and so the maxima that they need.
+      if (shares && !std::ranges::equal(sizes, before, {}, &Size::baseline, &Size::baseline)) {
+        consider(tightened(sizes), best);
+      }
+    }
+    if (best.sizes != before) steps = 0;
+  }
+}
+
+// Puts back today's maximum and fluid scaling wherever changing them saves next to nothing.
+Choice Search::without_idle_changes(const Choice& choice) {
+  const Sizes today = trials_->sizes_today();
+  const auto undo_where = [&](const Sizes& sizes, const Sizes& undone, double most_slots) {
+    const auto with = trials_->replay(sizes, tariff_, sim::Replay::trial);
+    const auto without = trials_->replay(undone, tariff_, sim::Replay::trial);
+    Sizes result = sizes;
+    for (size_t place = 0; place < sizes.size(); ++place) {
+      const int64_t saved = without[place].total().autoscale_slot_seconds -
+                            with[place].total().autoscale_slot_seconds;
+      if (trials_->mean_slots(static_cast<double>(saved)) <= most_slots)
+        result[place] = undone[place];
+    }
+    return result;
+  };
+
+  Sizes undone = choice.sizes;
+  for (size_t place = 0; place < undone.size(); ++place) {
+    Size& size = undone[place];
+    if (size.total() >= today[place].total()) continue;
+    size = size.baseline == today[place].baseline
+               ? Size{size.baseline, today[place].extra, size.fluid}
+               : bounds_[place].fit(size.baseline, today[place].total(), size.fluid);
+  }
+  const double hourly_margin = choice.hourly_cost * kWorthLowering;
+  Choice roomy = judge(
+      undo_where(choice.sizes, undone,
+                 hourly_margin / tariff_.payg_slot_hour / static_cast<double>(undone.size())));
+  if (!roomy.meets_limits || roomy.hourly_cost > choice.hourly_cost + hourly_margin) roomy = choice;
+
+  undone = roomy.sizes;
+  for (size_t place = 0; place < undone.size(); ++place) undone[place].fluid = today[place].fluid;
+  return judge(undo_where(roomy.sizes, undone, 0));
+}
+
+Choice Search::refit(const Sizes& start) {
+  Choice best = judge(start);
+  const Sizes fitted = fit_baselines(*trials_, tariff_, start);
+  if (fitted != start || !best.meets_limits) consider(tightened(fitted), best);
+  return best;
+}
+
+Choice Search::best() {
+  const Choice today = judge(trials_->sizes_today());
+  Sizes fluid = today.sizes;
+  Sizes widest = today.sizes;
+  for (size_t place = 0; place < widest.size(); ++place) {
+    // Fluid scaling never costs more and delays nothing, so it is tried everywhere at once.
+    const bool frozen = !trials_->today().reservations[place].settings.baseline_billed;
+    fluid[place].fluid |= goal_.may_turn_on_fluid && !frozen;
+    widest[place] = bounds_[place].widest(fluid[place]);
+  }
+  widest = fit_baselines(*trials_, tariff_, widest);
+
+  Choice best = today;
+  consider(fluid, best);
+  consider(widest, best);
+  consider(refit(tightened(widest)).sizes, best);
+  polish(best);
+  best = without_idle_changes(best);
+  return best.beats(today) ? best : today;
+}
+
+}  // namespace slotwise::planner

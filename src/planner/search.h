@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "planner/bounds.h"
+#include "planner/sizes.h"
+#include "planner/tariff.h"
+#include "planner/trials.h"
+
+namespace slotwise::planner {
+
+struct Goal {
+  std::vector<double> delay_limits;  // for each place; see sim::Delays::within
+  bool may_turn_on_fluid = true;
+  std::function<void()> check_cancelled = [] {};
+};
+
+struct Choice {
+  Sizes sizes;
+  double hourly_cost = 0;
+  // A reservation that is as large as BigQuery allows is not held to its limit.
+  bool meets_limits = false;
+
+  bool beats(const Choice& other) const;
+};
+
+// Looks for the cheapest sizes of a pool that meet the goal. Screening in vector lanes chooses
+// the baselines, replays job by job choose the maxima, and only such a replay judges a choice.
+class Search {
+ public:
+  Search(Trials& trials, Tariff tariff, Goal goal);
+
+  // Never dearer than today's sizes if those meet the limits.
+  Choice best();
+  // Quicker, from sizes that were good under another tariff.
+  Choice refit(const Sizes& start);
+
+ private:
+  Choice judge(const Sizes& sizes);
+  void consider(const Sizes& sizes, Choice& best);
+  bool meets_limit(const Sizes& sizes, size_t place, const sim::Outcome& outcome) const;
+  std::vector<bool> limits_met(const Sizes& sizes);
+  Sizes tightened(Sizes sizes);
+  Sizes widened_to_limits(Sizes sizes);
+  std::vector<Sizes> neighbours(const Sizes& sizes, int64_t steps) const;
+  void polish(Choice& best);
+  Choice without_idle_changes(const Choice& choice);
+
+  Trials* trials_;
+  Tariff tariff_;
+  Goal goal_;
+  std::vector<Bounds> bounds_;
+};
+
+}  // namespace slotwise::planner

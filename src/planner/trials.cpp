@@ -1,0 +1,188 @@
+#include "planner/trials.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/parallel.h"
+
+namespace slotwise::planner {
+namespace {
+
+// A server keeps a Trials for as long as its store is unchanged, so its memory is bounded.
+constexpr size_t kMostRememberedUsages = 2'000'000;
+constexpr size_t kMostRememberedCandidates = 50'000;
+
+std::vector<Window> cut_into_periods(Window window) {
+  const Second step = window.seconds() > 2 * kDay ? kHour : 5 * kMinute;
+  std::vector<Window> periods;
+  for (Second from = floor_to(window.from, step); from < window.to; from += step) {
+    periods.push_back(window.clip({from, from + step}));
+  }
+  return periods;
+}
+
+// Fluid scaling never changes a delay, and alone, neither does the split of the ceiling.
+void keep_what_delays(sim::Candidate& candidate) {
+  for (sim::Limits& limits : candidate.reservations) {
+    limits.fluid = false;
+    if (candidate.reservations.size() == 1 && !limits.borrows) limits = {limits.assured()};
+  }
+}
+
+}  // namespace
+
+Trials::Trials(std::vector<const sim::Load*> loads, sim::PoolSettings today, WindowSet covered)
+    : loads_(std::move(loads)),
+      today_(std::move(today)),
+      covered_(std::move(covered)),
+      periods_(cut_into_periods(covered_.hull())) {
+  const sim::Stretch whole{covered_.hull(), std::make_shared<sim::PoolSettings>(today_)};
+  sets_ = sim::coupled_places({&whole, 1});
+}
+
+Sizes Trials::sizes_today() const {
+  Sizes sizes(today_.reservations.size());
+  std::ranges::transform(today_.reservations, sizes.begin(), Size::of);
+  return sizes;
+}
+
+int64_t Trials::billed_baseline(const Sizes& sizes) const {
+  int64_t slots = 0;
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    if (today_.reservations[place].settings.baseline_billed) slots += sizes[place].baseline;
+  }
+  return slots;
+}
+
+int64_t Trials::replay_work() const {
+  int64_t steps = 0;
+  for (const sim::Load* load : loads_) {
+    steps += load->demand().busy_minutes() * kMinute + load->job_seconds();
+  }
+  return steps;
+}
+
+double Trials::mean_slots(double slot_seconds) const {
+  return slot_seconds / static_cast<double>(covered_.seconds());
+}
+
+double Trials::hourly_cost(const Sizes& sizes, const Tariff& tariff,
+                           std::span<const sim::Outcome> outcomes) const {
+  int64_t slot_seconds = 0;
+  for (const sim::Outcome& outcome : outcomes) {
+    slot_seconds += outcome.total().autoscale_slot_seconds;
+  }
+  return tariff.hourly_cost(billed_baseline(sizes)) +
+         mean_slots(static_cast<double>(slot_seconds)) * tariff.payg_slot_hour;
+}
+
+sim::PoolSettings Trials::settings(const Sizes& sizes, const Tariff& tariff) const {
+  sim::PoolSettings pool = today_;
+  pool.committed_slots = tariff.sunk_slots;
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    pool.reservations[place] = sizes[place].applied_to(today_.reservations[place]);
+  }
+  return pool;
+}
+
+sim::Candidate Trials::candidate(const Sizes& sizes, const Tariff& tariff, size_t set) const {
+  sim::Candidate candidate;
+  int64_t spare_slots = tariff.sunk_slots;
+  for (const size_t place : sets_[set]) {
+    candidate.reservations.push_back(
+        sim::Limits::of(sizes[place].applied_to(today_.reservations[place])));
+    spare_slots -= sizes[place].baseline;
+  }
+  if (std::ranges::any_of(candidate.reservations, &sim::Limits::borrows)) {
+    candidate.spare_slots = std::max<int64_t>(0, spare_slots);
+  }
+  return candidate;
+}
+
+sim::ScreenedPool Trials::screened_pool(size_t set) const {
+  sim::ScreenedPool pool{{}, WindowSet(covered_.hull()), today_.reservation_fairness};
+  for (const size_t place : sets_[set]) pool.demands.push_back(&loads_[place]->demand());
+  return pool;
+}
+
+Trials::Outcomes Trials::replay_set(const Sizes& sizes, const Tariff& tariff, sim::Replay kind,
+                                    size_t set) {
+  Key key{set, candidate(sizes, tariff, set)};
+  if (kind == sim::Replay::delays) keep_what_delays(key.second);
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto known = replayed_[kind].find(key);
+    if (known != replayed_[kind].end()) return known->second;
+  }
+  const auto steady = std::make_shared<sim::PoolSettings>(settings(sizes, tariff));
+  std::vector<sim::Stretch> stretches;
+  for (const Window window : kind == sim::Replay::full ? periods_ : std::vector{covered_.hull()}) {
+    stretches.push_back({window, steady});
+  }
+  const auto outcomes = std::make_shared<const std::vector<sim::Outcome>>(
+      sim::replay_together(loads_, stretches, sets_[set], kind));
+
+  const std::scoped_lock lock(mutex_);
+  std::map<Key, Outcomes>& known = replayed_[kind];
+  const size_t usages = stretches.size() * sets_[set].size();
+  if (known.size() > std::min(kMostRememberedCandidates, kMostRememberedUsages / usages)) {
+    known.clear();
+  }
+  return known[key] = outcomes;
+}
+
+std::vector<sim::Outcome> Trials::replay(const Sizes& sizes, const Tariff& tariff,
+                                         sim::Replay kind) {
+  std::vector<sim::Outcome> outcomes(sizes.size());
+  run_in_parallel(sets_.size(), [&](size_t set) {
+    std::ranges::copy(*replay_set(sizes, tariff, kind, set),
+                      outcomes.begin() + static_cast<ptrdiff_t>(sets_[set].front()));
+  });
+  return outcomes;
+}
+
+std::vector<sim::Screening> Trials::screen(std::span<const Sizes> candidates,
+                                           const Tariff& tariff) {
+  std::map<Key, sim::Screening> needed;
+  std::vector<const sim::Screening*> parts;  // by candidate, then by set
+  for (const Sizes& sizes : candidates) {
+    for (size_t set = 0; set < sets_.size(); ++set) {
+      parts.push_back(&needed[{set, candidate(sizes, tariff, set)}]);
+    }
+  }
+
+  std::vector<std::pair<size_t, std::vector<sim::Candidate>>> batches;
+  std::unique_lock lock(mutex_);
+  for (auto& [key, screening] : needed) {
+    if (const auto known = screened_.find(key); known != screened_.end()) {
+      screening = known->second;
+      continue;
+    }
+    if (batches.empty() || batches.back().first != key.first ||
+        batches.back().second.size() == sim::kMostLanes) {
+      batches.push_back({key.first, {}});
+    }
+    batches.back().second.push_back(key.second);
+  }
+  lock.unlock();
+  run_in_parallel(batches.size(), [&](size_t batch) {
+    const auto& [set, batched] = batches[batch];
+    const std::vector<sim::Screening> results = sim::screen(screened_pool(set), batched);
+    for (size_t i = 0; i < results.size(); ++i) needed.at({set, batched[i]}) = results[i];
+  });
+  lock.lock();
+  if (screened_.size() > kMostRememberedCandidates) screened_.clear();
+  screened_.insert(needed.begin(), needed.end());
+  lock.unlock();
+
+  std::vector<sim::Screening> sums(candidates.size());
+  for (size_t i = 0; i < parts.size(); ++i) {
+    sim::Screening& sum = sums[i / sets_.size()];
+    sum.autoscale += parts[i]->autoscale;
+    sum.borrowed += parts[i]->borrowed;
+    sum.unserved += parts[i]->unserved;
+  }
+  return sums;
+}
+
+}  // namespace slotwise::planner

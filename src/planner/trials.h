@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "planner/sizes.h"
+#include "planner/tariff.h"
+#include "sim/lanes.h"
+#include "sim/replay.h"
+
+namespace slotwise::planner {
+
+// One pool's history, to be tried under other sizes. Results are remembered for each set of
+// reservations that affect each other, so changing one that stands alone replays only that one.
+// Any thread may call it.
+class Trials {
+ public:
+  // `covered` is the time that the loads tell about.
+  Trials(std::vector<const sim::Load*> loads, sim::PoolSettings today, WindowSet covered);
+
+  const std::vector<const sim::Load*>& loads() const { return loads_; }
+  const sim::PoolSettings& today() const { return today_; }
+  const WindowSet& covered() const { return covered_; }
+  const std::vector<std::vector<size_t>>& sets() const { return sets_; }
+  Sizes sizes_today() const;
+  int64_t billed_baseline(const Sizes& sizes) const;
+  int64_t replay_work() const;  // about the steps that one replay of the whole pool takes
+
+  // A full replay has usage for each of periods(); the other kinds have one stretch.
+  std::vector<sim::Outcome> replay(const Sizes& sizes, const Tariff& tariff, sim::Replay kind);
+  const std::vector<Window>& periods() const { return periods_; }  // none crosses a UTC hour
+  std::vector<sim::Screening> screen(std::span<const Sizes> candidates, const Tariff& tariff);
+
+  // The part of a candidate that concerns one of sets().
+  sim::Candidate candidate(const Sizes& sizes, const Tariff& tariff, size_t set) const;
+  sim::ScreenedPool screened_pool(size_t set) const;
+
+  double mean_slots(double slot_seconds) const;  // over covered time
+  double hourly_cost(const Sizes& sizes, const Tariff& tariff,
+                     std::span<const sim::Outcome> outcomes) const;
+
+ private:
+  using Key = std::pair<size_t, sim::Candidate>;  // the set, and its settings
+  using Outcomes = std::shared_ptr<const std::vector<sim::Outcome>>;
+
+  sim::PoolSettings settings(const Sizes& sizes, const Tariff& tariff) const;
+  Outcomes replay_set(const Sizes& sizes, const Tariff& tariff, sim::Replay kind, size_t set);
+
+  std::vector<const sim::Load*> loads_;
+  sim::PoolSettings today_;
+  WindowSet covered_;
+  std::vector<Window> periods_;
+  std::vector<std::vector<size_t>> sets_;
+  std::mutex mutex_;
+  std::map<sim::Replay, std::map<Key, Outcomes>> replayed_;
+  std::map<Key, sim::Screening> screened_;
+};
+
+}  // namespace slotwise::planner

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/selection.h"
+#include "planner/trials.h"
+#include "sim/load.h"
+
+namespace slotwise::planner {
+
+using Loads = std::map<std::string, sim::Load, std::less<>>;
+
+// The request's window, up to now.
+analysis::Selection replay_selection(store::Reader& reader, const Request& request,
+                                     int64_t default_days);
+
+// The jobs of a window, second by second, within the time that the job views cover.
+class Workload {
+ public:
+  // The latest one is kept until the store changes, so that a server's next answer is quick.
+  static std::shared_ptr<Workload> of(const analysis::Selection& selection);
+  explicit Workload(const analysis::Selection& selection);
+
+  Window window;
+  Loads reserved;                     // by reservation ID
+  Loads on_demand;                    // queries, by location
+  std::vector<std::string> projects;  // by sim::Job::project
+  std::set<std::string> anonymous;    // reservations with demand that no stored job explains
+
+  const sim::Load& load(std::string_view reservation_id) const;  // empty if it ran nothing
+  void add_notes(std::vector<std::string>& notes) const;
+
+  // The trials of these loads under these settings, with what earlier requests have learnt.
+  std::shared_ptr<Trials> trials(const Pool& pool, const std::vector<const sim::Load*>& loads,
+                                 const sim::PoolSettings& today, const WindowSet& covered);
+
+ private:
+  void read_jobs(const analysis::Selection& selection);
+  void add_anonymous_demand(const analysis::Selection& selection);
+
+  sim::Load idle_;
+  int64_t estimated_slot_ms_ = 0;
+  std::mutex mutex_;
+  std::map<Pool, std::shared_ptr<Trials>> trials_;
+};
+
+}  // namespace slotwise::planner
