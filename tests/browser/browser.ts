@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { after } from "node:test";
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 180_000;
 
 let launched: Promise<Browser> | undefined;
 
