@@ -53,18 +53,19 @@ class TimelineMapper : public RowMapper {
     if (!start) row.refuse_missing("period_start");
     const auto slot_ms = row.number(period_slot_ms_);
     has_slot_time_ |= slot_ms.has_value();
-    const JobSecond second{*start / kMicrosPerSecond, slot_ms.value_or(0),
-                           parse_job_state(row.text(state_)),
-                           row.has(runnable_units_) ? row.number(runnable_units_) : std::nullopt};
+    const JobSecond second{*start / kMicrosPerSecond, slot_ms.value_or(0), state(row),
+                           row.number(runnable_units_)};
     needs_slot_time_ |= second.state != JobState::pending;
 
-    const std::string_view reservation_id = row.text(reservation_id_);
-    FileExtent::Place& place = target_.extent.place(locations_.read(row, reservation_id));
-    place.add(second.second);
-    store::JobRef job{place.location, row.text(project_id_), row.text(job_id_)};
+    if (place_ == nullptr || row.written(reservation_id_) != written_reservation_ ||
+        locations_.has_other_columns(row)) {
+      read_reservation(row);
+    }
+    place_->add(second.second);
+    store::JobRef job{place_->location, row.text(project_id_), row.text(job_id_)};
     if (job.job_id.empty()) row.refuse_missing("job_id");
     if (job.project_id.empty()) job.project_id = target_.project;
-    if (target_.writer.add_second(job, reservation_id, second)) add_job(row, job, second.second);
+    if (target_.writer.add_second(job, reservation_, second)) add_job(row, job, second.second);
   }
 
   std::optional<std::string> finish(const std::string& file_name, Dialect /*dialect*/) override {
@@ -75,6 +76,19 @@ class TimelineMapper : public RowMapper {
   }
 
  private:
+  JobState state(RowReader& row) const {
+    const auto written = row.written(state_);
+    if (written == "RUNNING") return JobState::running;
+    if (written == "PENDING") return JobState::pending;
+    return written == "DONE" ? JobState::done : parse_job_state(row.text(state_));
+  }
+
+  void read_reservation(RowReader& row) {
+    written_reservation_ = row.written(reservation_id_).value_or("");
+    reservation_ = row.text(reservation_id_);
+    place_ = &target_.extent.place(locations_.read(row, reservation_));
+  }
+
   void add_job(RowReader& row, const store::JobRef& known, Second second) {
     Job job = fields_.read(row);
     if (job.creation_time && std::abs(second - to_second(*job.creation_time)) > kLongestJob) {
@@ -97,6 +111,9 @@ class TimelineMapper : public RowMapper {
   ColumnId reservation_id_ = column_id("reservation_id");
   ColumnId project_id_ = column_id("project_id");
   ColumnId job_id_ = column_id("job_id");
+  std::string written_reservation_;  // of the row before, as are the next two
+  std::string reservation_;
+  FileExtent::Place* place_ = nullptr;
   bool has_slot_time_ = false;
   bool needs_slot_time_ = false;
 };

@@ -35,8 +35,8 @@ void LocationColumns::remember(std::string_view reservation_id) {
 }
 
 const std::string& LocationColumns::read_other(RowReader& row) {
-  other_.clear();
-  if (row.has(location_)) other_ = canonical_location(row.text(location_));
+  if (!has_other_columns(row)) return other_ = "";
+  other_ = canonical_location(row.text(location_));
   if (other_.empty() && row.has(ddl_)) other_ = canonical_location(location_in_ddl(row.text(ddl_)));
   // A column of that name may also be error_result.location, which is a place in a query.
   if (!other_.empty() && !is_location(other_)) other_.clear();

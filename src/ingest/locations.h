@@ -26,6 +26,8 @@ class LocationColumns {
     return read_other(row);
   }
 
+  bool has_other_columns(const RowReader& row) const { return row.has(location_) || row.has(ddl_); }
+
  private:
   void remember(std::string_view reservation_id);
   const std::string& read_other(RowReader& row);

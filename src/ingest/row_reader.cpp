@@ -107,7 +107,8 @@ Cell RowReader::cell(ColumnId id) {
   if (found.kind == Cell::Kind::text && !rules_[id].is_prose) found = Cell::of(trim(found.text));
   if (spelling_.separator != 0 && rules_[id].may_spell_null && spells_null(found.text)) found = {};
   const auto parent = columns_[id].parent;
-  if (!found.is_null() || !parent || !columns_[*parent].is_struct) return found;
+  if (!found.is_null() || !parent || !columns_[*parent].is_struct || !may_have(*parent))
+    return found;
   const Cell holder = cell(*parent);
   if (holder.is_null()) return {};
   try {
@@ -139,7 +140,6 @@ auto RowReader::checked(ColumnId id, Convert convert) {
 }
 
 std::optional<int64_t> RowReader::converted_number(ColumnId id) {
-  if (!has(id) && !columns_[id].parent) return std::nullopt;
   const Cell found = cell(id);
   if (found.is_null()) return std::nullopt;
   return checked(id, [&]() -> int64_t {
@@ -153,7 +153,6 @@ std::optional<int64_t> RowReader::converted_number(ColumnId id) {
 }
 
 std::string_view RowReader::converted_text(ColumnId id) {
-  if (!has(id) && !columns_[id].parent) return {};
   Conversion& last = texts_[id];
   const store::Column* chunk = block_->columns[id].chunk;
   if (chunk != nullptr && chunk->type() == store::ColumnType::list) {

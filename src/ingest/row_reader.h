@@ -40,17 +40,19 @@ class RowReader {
       const int64_t value = chunk->integer(row_);
       if (value >= rules_[id].least && value <= rules_[id].most) return value;
     }
-    return converted_number(id);
+    return may_have(id) ? converted_number(id) : std::nullopt;
   }
   // Of any other type, as FieldType describes it. It lasts until this column is read again.
   std::string_view text(ColumnId id) {
+    const auto raw = written(id);
+    if (raw && (raw->empty() || rules_[id].verbatim)) return *raw;
+    return may_have(id) ? converted_text(id) : std::string_view();
+  }
+  // The text exactly as written, where DuckDB holds it: a shortcut to tell that a cell repeats.
+  std::optional<std::string_view> written(ColumnId id) const {
     const store::Column* chunk = block_->columns[id].chunk;
-    if (chunk != nullptr && chunk->type() == store::ColumnType::text) {
-      const std::string_view written = chunk->text(row_);
-      if (written.empty() || rules_[id].verbatim) return written;
-      if (written == texts_[id].written) return texts_[id].converted;
-    }
-    return converted_text(id);
+    if (chunk == nullptr || chunk->type() != store::ColumnType::text) return std::nullopt;
+    return chunk->text(row_);
   }
   Value value(ColumnId id);
 
@@ -75,6 +77,10 @@ class RowReader {
     std::string converted;
   };
 
+  bool may_have(ColumnId id) const {
+    const auto parent = columns_[id].parent;
+    return has(id) || (parent && may_have(*parent));
+  }
   Cell cell(ColumnId id);
   template <typename Convert>
   auto checked(ColumnId id, Convert convert);

@@ -2,13 +2,33 @@
 
 #include <duckdb.h>
 
+#include <future>
 #include <memory_resource>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
 
 namespace slotwise::store {
 
+namespace {
+
+// Enough to fill a row group, which DuckDB compresses as soon as it is whole.
+constexpr size_t kChunksInBatch = 60;
+
+struct Batch {
+  std::vector<duckdb_data_chunk> chunks;
+  std::pmr::monotonic_buffer_resource long_texts;
+
+  ~Batch() {
+    for (duckdb_data_chunk& chunk : chunks) duckdb_destroy_data_chunk(&chunk);
+  }
+};
+
+}  // namespace
+
+// DuckDB takes about as long to store rows as the caller does to make them, so it stores one batch
+// on another thread while the next is filled.
 struct Appender::State {
   struct Target {
     duckdb_vector vector;
@@ -18,15 +38,17 @@ struct Appender::State {
   };
 
   duckdb_appender appender = nullptr;
-  duckdb_data_chunk chunk = nullptr;
+  std::vector<duckdb_logical_type> types;
+  std::unique_ptr<Batch> batch = std::make_unique<Batch>();
+  std::future<void> storing;
   std::vector<Target> targets;
-  std::pmr::monotonic_buffer_resource long_texts;  // of the current chunk
   const idx_t chunk_capacity = duckdb_vector_size();
   size_t column = 0;
   size_t row = 0;
 
   ~State() {
-    duckdb_destroy_data_chunk(&chunk);
+    if (storing.valid()) storing.wait();
+    for (duckdb_logical_type& type : types) duckdb_destroy_logical_type(&type);
     duckdb_appender_destroy(&appender);
   }
 
@@ -34,33 +56,34 @@ struct Appender::State {
     if (outcome == DuckDBError) throw Error("{}", duckdb_appender_error(appender));
   }
 
-  void create_chunk() {
-    std::vector<duckdb_logical_type> types(duckdb_appender_column_count(appender));
-    for (size_t index = 0; index < types.size(); ++index) {
-      types[index] = duckdb_appender_column_type(appender, index);
-      targets.push_back({.is_boolean = duckdb_get_type_id(types[index]) == DUCKDB_TYPE_BOOLEAN});
+  void read_types() {
+    for (idx_t index = 0; index < duckdb_appender_column_count(appender); ++index) {
+      types.push_back(duckdb_appender_column_type(appender, index));
+      targets.push_back({.is_boolean = duckdb_get_type_id(types.back()) == DUCKDB_TYPE_BOOLEAN});
     }
-    chunk = duckdb_create_data_chunk(types.data(), types.size());
-    for (duckdb_logical_type& type : types) duckdb_destroy_logical_type(&type);
-    start_chunk();
   }
 
   void start_chunk() {
-    duckdb_data_chunk_reset(chunk);
-    long_texts.release();
+    batch->chunks.push_back(duckdb_create_data_chunk(types.data(), types.size()));
     row = 0;
     for (size_t index = 0; index < targets.size(); ++index) {
       Target& target = targets[index];
-      target.vector = duckdb_data_chunk_get_vector(chunk, index);
+      target.vector = duckdb_data_chunk_get_vector(batch->chunks.back(), index);
       target.data = duckdb_vector_get_data(target.vector);
       target.validity = nullptr;
     }
   }
 
-  void send_chunk() {
-    duckdb_data_chunk_set_size(chunk, row);
-    check(duckdb_append_data_chunk(appender, chunk));
-    start_chunk();
+  // A deferred batch is stored by whoever waits for it.
+  void end_batch(std::launch policy) {
+    if (storing.valid()) storing.get();
+    storing = std::async(policy, [this, full = std::exchange(batch, std::make_unique<Batch>())] mutable {
+      for (duckdb_data_chunk& chunk : full->chunks) {
+        check(duckdb_append_data_chunk(appender, chunk));
+        duckdb_destroy_data_chunk(&chunk);
+      }
+      full.reset();
+    });
   }
 };
 
@@ -68,7 +91,8 @@ Appender::Appender(Connection& connection, const std::string& table)
     : state_(std::make_unique<State>()) {
   state_->check(duckdb_appender_create(static_cast<duckdb_connection>(connection.handle()), nullptr,
                                        table.c_str(), &state_->appender));
-  state_->create_chunk();
+  state_->read_types();
+  state_->start_chunk();
 }
 
 Appender::~Appender() = default;
@@ -106,7 +130,7 @@ Appender& Appender::add(std::string_view text) {
     text.copy(cell.value.inlined.inlined, text.size());
   } else {
     text.copy(cell.value.pointer.prefix, sizeof cell.value.pointer.prefix);
-    cell.value.pointer.ptr = static_cast<char*>(state_->long_texts.allocate(text.size(), 1));
+    cell.value.pointer.ptr = static_cast<char*>(state_->batch->long_texts.allocate(text.size(), 1));
     text.copy(cell.value.pointer.ptr, text.size());
   }
   static_cast<duckdb_string_t*>(state_->targets[state_->column++].data)[state_->row] = cell;
@@ -123,11 +147,17 @@ Appender& Appender::add_value(const Value& value) {
 void Appender::end_row() {
   if (state_->column != state_->targets.size()) throw std::logic_error("a row lacks a column");
   state_->column = 0;
-  if (++state_->row == state_->chunk_capacity) state_->send_chunk();
+  if (++state_->row < state_->chunk_capacity) return;
+  duckdb_data_chunk_set_size(state_->batch->chunks.back(), state_->row);
+  if (state_->batch->chunks.size() == kChunksInBatch) state_->end_batch(std::launch::async);
+  state_->start_chunk();
 }
 
 void Appender::finish() {
-  if (state_->row > 0) state_->send_chunk();
+  duckdb_data_chunk_set_size(state_->batch->chunks.back(), state_->row);
+  state_->end_batch(std::launch::deferred);
+  state_->storing.get();
+  state_->start_chunk();
   state_->check(duckdb_appender_flush(state_->appender));
 }
 

@@ -31,6 +31,10 @@ void JobWriter::add_job(const Job& job) {
   if (has_ended && (job.state.empty() || !job.listed)) sighting.state = "DONE";
   batch_->add_sighting(entry, sighting);
   entry.listings += job.listed ? 1 : 0;
+  // The later rows of a job that has ended only repeat this one, once it names a reservation.
+  if (!job.listed && entry.described_in_state && job.end_time && !job.reservation_id.empty()) {
+    entry.described_in_state = JobState::done;
+  }
   if (job.listed && is_unfinished(sighting)) in_source_.push_back(&entry);
 }
 
