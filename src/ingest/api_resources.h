@@ -91,7 +91,7 @@ constexpr ResourceMember kAssignmentMembers[] = {
 };
 
 // The keys under which a page of a list holds its resources.
-constexpr std::string_view kPageKeys[] = {"jobs", "results", "reservations", "capacityCommitments",
-                                          "assignments"};
+constexpr std::string_view kPageKeys[] = {
+    "jobs", "results", "reservations", "capacityCommitments", "assignments", "rows"};
 
 }  // namespace slotwise::ingest

@@ -50,7 +50,8 @@ class CsvRecords {
 };
 
 bool is_filler(std::string_view record) {
-  return record.find_first_not_of(" \t\r\n,;|") == std::string_view::npos ||
+  const bool is_empty = record.find_first_not_of(" \t\r\n,;|\"") == std::string_view::npos;
+  return (is_empty && std::ranges::count(record, '"') % 2 == 0) ||
          record.starts_with("\rWaiting on ") || record.starts_with("Waiting on bqjob");
 }
 

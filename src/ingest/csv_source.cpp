@@ -43,6 +43,9 @@ std::string_view after(std::string_view message, std::string_view label) {
 std::string explain_csv_failure(const std::string& name, std::string_view failure) {
   const auto line = parse_number<int64_t>(after(failure, "CSV Error on Line: "));
   const std::string place = line ? fmt::format("{}, row {}", name, *line - 1) : name;
+  if (after(failure, "Original Line: ").starts_with(kNestedCsvComplaint)) {
+    return fmt::format("{} {}", name, kNestedCsvProblem);
+  }
   if (failure.contains("Invalid unicode")) {
     return place + ": the text is not UTF-8. Save the file as CSV UTF-8, or convert it with iconv";
   }

@@ -12,6 +12,10 @@
 
 namespace slotwise::ingest {
 
+constexpr std::string_view kNestedCsvComplaint = "Error printing table";
+constexpr std::string_view kNestedCsvProblem =
+    "holds bq's refusal to print nested columns as CSV. Use `bq query --format=json`";
+
 struct CsvHeader {
   size_t offset = 0;  // of its line, below any title
   char separator = ',';

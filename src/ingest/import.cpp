@@ -124,7 +124,7 @@ class Import {
       columns = block->present;
       for (size_t row = 0; row < block->rows; ++row) {
         reader.move_to(*block, row, ++number);
-        if (dialect.separator != 0 && reader.is_filler()) {
+        if (dialect.may_have_fillers && reader.is_filler()) {
           ++fillers;
         } else {
           mapper->add(reader);

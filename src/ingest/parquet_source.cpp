@@ -91,6 +91,7 @@ std::unique_ptr<RowSource> open_parquet(const store::Database& database, const s
                                         OpenFile file) {
   const std::string path = descriptor_path(file.get());
   FileQuery query{name, std::move(file), fmt::format("read_parquet({})", store::quoted(path))};
+  query.dialect.may_have_fillers = false;
   query.explain = [name](std::string_view failure) {
     if (failure.contains("magic bytes") || failure.contains("too small")) {
       return name + " is a Parquet file that is cut off. Download it again";

@@ -199,9 +199,11 @@ bool RowReader::is_filler() {
     if (found.kind != Cell::Kind::text) return false;
     std::string_view written = trim(found.text);
     if (written.starts_with("\ufeff")) written.remove_prefix(3);
-    // Most rows are told from a header by their first letter alone.
     if (written.empty()) continue;
-    if ((written[0] | ' ') != columns_[id].path[0] || find_column(written) != id) return false;
+    // Most rows are told from a header without looking a name up.
+    const std::string_view path = columns_[id].path;
+    if (written.size() > path.size() || (written[0] | ' ') != path[0]) return false;
+    if (find_column(written) != id) return false;
   }
   return true;
 }

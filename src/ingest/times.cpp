@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "base/zone.h"
 #include "ingest/input_limits.h"
 #include "ingest/scalars.h"
 
@@ -55,10 +56,22 @@ std::optional<Micros> from_numeral(std::string_view text) {
   return floor_to(from_real(*count) + kMicrosPerSecond / 2, kMicrosPerSecond);
 }
 
+// Not CST, IST or BST, each of which names several zones.
+std::optional<std::string_view> offset_of_zone(std::string_view abbreviation) {
+  constexpr std::pair<std::string_view, std::string_view> kOffsets[] = {
+      {"pst", "-08"}, {"pdt", "-07"},  {"mst", "-07"},  {"mdt", "-06"}, {"est", "-05"},
+      {"edt", "-04"}, {"cet", "+01"},  {"cest", "+02"}, {"eet", "+02"}, {"eest", "+03"},
+      {"jst", "+09"}, {"aest", "+10"}, {"aedt", "+11"}};
+  for (const auto& [name, offset] : kOffsets) {
+    if (name == abbreviation) return offset;
+  }
+  return std::nullopt;
+}
+
 // Rewrites a time as people and spreadsheets spell it into the form that parse_time reads.
 class LooseTime {
  public:
-  explicit LooseTime(std::string_view text) : text_(to_lower(text)) {
+  explicit LooseTime(std::string_view text) : text_(to_lower(text.substr(0, text.find('(')))) {
     for (const std::string_view space : {"\u00a0", "\u202f"}) {
       for (size_t at = text_.find(space); at != std::string::npos; at = text_.find(space)) {
         text_.replace(at, space.size(), " ");
@@ -125,6 +138,8 @@ class LooseTime {
       month_ = static_cast<int>(month - kMonths.begin()) + 1;
     } else if (word == "am" || word == "pm") {
       half_day_ = word;
+    } else if (const auto offset = offset_of_zone(word)) {
+      offset_ = *offset;
     } else if (std::ranges::none_of(kIdleWords, is_word)) {
       if (clock_.empty()) refuse_as_no_time();
       throw BadValue("names a time zone that may mean several; write UTC or an offset like -07:00");
@@ -141,6 +156,10 @@ class LooseTime {
   std::string date(Spelling& spelling) const {
     const bool year_first = numbers_.front().size() == 4;
     const std::string_view year = year_first ? numbers_.front() : numbers_.back();
+    // BigQuery's views are no older, so in 26/03/02 the year must be elsewhere.
+    if (year.size() == 2 && value(year) < 19) {
+      throw BadValue("does not tell its year from its day. Save times as 2026-03-02 10:00:07");
+    }
     int month = month_;
     int day = value(year_first ? numbers_.back() : numbers_.front());
     if (month == 0) {
@@ -184,20 +203,44 @@ std::optional<Micros> from_iso(std::string_view text, Spelling& spelling) {
   return parsed->utc();
 }
 
-// 20260302T100007Z
+// 20260302T100007Z or 20260302100007
 std::optional<Micros> from_compact_iso(std::string_view text, Spelling& spelling) {
-  if (text.size() < 15 || text[8] != 'T') return std::nullopt;
-  return from_iso(fmt::format("{}-{}-{}:{}:{}", text.substr(0, 4), text.substr(4, 2),
-                              text.substr(6, 5), text.substr(11, 2), text.substr(13)),
-                  spelling);
+  const bool is_bare = text.size() == 14 && text.starts_with("20");
+  if (!is_bare && (text.size() < 15 || text[8] != 'T')) return std::nullopt;
+  const std::string_view clock = text.substr(is_bare ? 8 : 9);
+  return from_iso(
+      fmt::format("{}-{}-{} {}:{}:{}", text.substr(0, 4), text.substr(4, 2), text.substr(6, 2),
+                  clock.substr(0, 2), clock.substr(2, 2), clock.substr(4)),
+      spelling);
+}
+
+// 2026-03-02 10:00:07 Europe/Paris
+std::optional<Micros> from_named_zone(std::string_view text, Spelling& spelling) {
+  const size_t space = text.rfind(' ');
+  const std::string_view name = text.substr(space + 1);
+  if (space == std::string_view::npos || !name.contains('/')) return std::nullopt;
+  const auto written = from_iso(text.substr(0, space), spelling);
+  if (!written) return std::nullopt;
+  const Second wall_clock = to_second(*written);
+  try {
+    const Zone zone(name);
+    const Second time = zone.from_wall_clock(wall_clock);
+    if (zone.wall_clock(time + kHour) == wall_clock) {
+      throw BadValue("is in the hour that its zone repeats; write UTC or an offset");
+    }
+    return *written + to_micros(time - wall_clock);
+  } catch (const UsageError&) {
+    throw BadValue("names a time zone that is not known");
+  }
 }
 
 Micros from_text(std::string_view text, Spelling& spelling) {
-  constexpr size_t kLongestTime = 64;
+  constexpr size_t kLongestTime = 100;
   if (text.size() > kLongestTime) refuse_as_no_time();
   auto time = from_iso(text, spelling);
-  if (!time) time = from_numeral(text);
   if (!time) time = from_compact_iso(text, spelling);
+  if (!time) time = from_numeral(text);
+  if (!time) time = from_named_zone(text, spelling);
   if (!time) time = from_iso(LooseTime(text).iso(spelling), spelling);
   if (!time) refuse_as_no_time();
   return *time;

@@ -13,8 +13,8 @@ namespace slotwise::store {
 
 namespace {
 
-// Enough to fill a row group, which DuckDB compresses as soon as it is whole.
-constexpr size_t kChunksInBatch = 60;
+// About 40 MiB of the widest table. More would overlap better, and raise the peak of memory.
+constexpr size_t kChunksInBatch = 32;
 
 struct Batch {
   std::vector<duckdb_data_chunk> chunks;
@@ -77,13 +77,14 @@ struct Appender::State {
   // A deferred batch is stored by whoever waits for it.
   void end_batch(std::launch policy) {
     if (storing.valid()) storing.get();
-    storing = std::async(policy, [this, full = std::exchange(batch, std::make_unique<Batch>())] mutable {
-      for (duckdb_data_chunk& chunk : full->chunks) {
-        check(duckdb_append_data_chunk(appender, chunk));
-        duckdb_destroy_data_chunk(&chunk);
-      }
-      full.reset();
-    });
+    storing =
+        std::async(policy, [this, full = std::exchange(batch, std::make_unique<Batch>())] mutable {
+          for (duckdb_data_chunk& chunk : full->chunks) {
+            check(duckdb_append_data_chunk(appender, chunk));
+            duckdb_destroy_data_chunk(&chunk);
+          }
+          full.reset();
+        });
   }
 };
 

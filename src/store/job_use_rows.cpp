@@ -49,7 +49,8 @@ void UseRows::add(std::string_view reservation_id, const JobSecond& used) {
   // Equal texts of a batch mostly share their address, which is quicker to compare.
   const auto holds = [&](const UseRow& row) {
     return used.second < row.period + kQuarterHour &&
-           (row.reservation_id.data() == reservation_id.data() || row.reservation_id == reservation_id);
+           (row.reservation_id.data() == reservation_id.data() ||
+            row.reservation_id == reservation_id);
   };
   auto row = rows_.rbegin();
   while (row != rows_.rend() && used.second < row->period + kQuarterHour && !holds(*row)) ++row;

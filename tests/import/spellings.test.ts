@@ -51,6 +51,9 @@ const FLAT: Record<string, string | Buffer> = {
   "named months": csv({ time: inUtc("en-US", { dateStyle: "full", timeStyle: "long" }) }),
   "the dates of HTTP": csv({ time: (time) => time.toUTCString() }),
   "an offset": csv({ time: (time) => shifted(time, 5.5).replace("Z", "+05:30") }),
+  "a zone's name": csv({ time: (time) => shifted(time, 2).replace("Z", " Europe/Paris") }),
+  "a zone's abbreviation": csv({ time: (time) => shifted(time, -7).replace("Z", " PDT") }),
+  "JavaScript's dates": csv({ time: String }),
   "compact ISO times": csv({ time: (time) => time.toISOString().replaceAll(/[-:]|\.000/g, "") }),
   "seconds as the REST API writes them": csv({
     time: (time) => (time.getTime() / 1000).toExponential().replace("e+", "E"),
@@ -91,6 +94,7 @@ const NESTED: Record<string, string | Buffer> = {
   "the console's JSON": JSON.stringify(JSON.parse(ARRAY), null, 2),
   "bq's JSON for a script": `${WAITING}[${ARRAY}]\n`,
   "gzipped JSON Lines": gzipSync(jsonLines(JOBS)),
+  "JSON with an empty row": jsonLines([{ job_id: null, creation_time: null }, ...JOBS]),
   "JSON Lines from Windows": `\ufeff${jsonLines(JOBS).replaceAll("\n", "\r\n\r\n")}`,
   "pandas' JSON by index": JSON.stringify(byIndex(JSON.parse(ARRAY))),
 };
