@@ -1,11 +1,16 @@
 -- The hours in which jobs failed at several times the rate of all other hours, worst first, each
--- with its commonest reason and the project that had the most failures.
-WITH hours AS (
-  SELECT epoch(date_trunc('hour', creation_time))::BIGINT AS hour, count(*) AS jobs,
-         count(error_reason) AS errors, mode(error_reason) AS reason,
-         mode(project_id) FILTER (error_reason IS NOT NULL) AS project_id
-  FROM job_facts
-  WHERE ${window} AND counted AND state = 'DONE' AND (${filters})
+-- with the reason and the project that together had the most failures.
+WITH groups AS (
+  SELECT epoch(date_trunc('hour', creation_time))::BIGINT AS hour, error_reason,
+         CASE WHEN errors > 0 THEN project_id END AS project,
+         sum(finished_jobs) AS finished, sum(errors) AS failed
+  FROM ${jobs}
+  GROUP BY ALL
+), hours AS (
+  SELECT hour, sum(finished) AS jobs, sum(failed) AS errors,
+         arg_max(error_reason, (failed, error_reason, project)) AS reason,
+         arg_max(project, (failed, error_reason, project)) AS project_id
+  FROM groups
   GROUP BY hour
 )
 SELECT hour, errors, errors / jobs AS rate,

@@ -76,19 +76,6 @@ void describe_use(const CoveredUse& use, Second covered_seconds, bool has_second
   row.peak_slots = slots(use.levels.peak_slot_ms());
 }
 
-double capacity_slot_seconds(const Selection& selection, const ReservationHistory& reservation,
-                             const Autoscale& autoscale, const WindowSet& time) {
-  double slot_seconds = 0;
-  for (const SettingSpan& span : reservation.spans) {
-    if (!selection.includes(reservation, span.settings)) continue;
-    for (const Window window : time.clip(span.window)) {
-      slot_seconds += static_cast<double>(span.settings.slot_capacity * window.seconds()) +
-                      autoscale.slot_seconds(reservation.id, window);
-    }
-  }
-  return slot_seconds;
-}
-
 // For 15 minutes on three days of one week.
 bool recurs(const WindowSet& at_ceiling, const Selection& selection) {
   const Buckets days = Buckets::every(kDay, at_ceiling.hull(), selection.zone);
@@ -197,6 +184,19 @@ class UtilizationReader {
 };
 
 }  // namespace
+
+double capacity_slot_seconds(const Selection& selection, const ReservationHistory& reservation,
+                             const Autoscale& autoscale, const WindowSet& time) {
+  double slot_seconds = 0;
+  for (const SettingSpan& span : reservation.spans) {
+    if (!selection.includes(reservation, span.settings)) continue;
+    for (const Window window : time.clip(span.window)) {
+      slot_seconds += static_cast<double>(span.settings.slot_capacity * window.seconds()) +
+                      autoscale.slot_seconds(reservation.id, window);
+    }
+  }
+  return slot_seconds;
+}
 
 std::vector<Utilization> read_utilization(const Selection& selection,
                                           std::vector<std::string>& notes) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/autoscale.h"
 #include "analysis/selection.h"
 
 namespace slotwise::analysis {
@@ -23,6 +24,10 @@ struct Utilization {
   std::optional<double> ceiling_share;
   std::string verdict;  // under, ok, borrowing or over; empty if unknown
 };
+
+// Its baseline and autoscaled slots over this time, while the selection includes it.
+double capacity_slot_seconds(const Selection& selection, const ReservationHistory& reservation,
+                             const Autoscale& autoscale, const WindowSet& time);
 
 std::vector<Utilization> read_utilization(const Selection& selection,
                                           std::vector<std::string>& notes);

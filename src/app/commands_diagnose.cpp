@@ -45,7 +45,8 @@ std::vector<Command> diagnose_commands() {
        "job bquxjob_4f1a_19c2", open_job, job_options(), jobs(1, 1)},
       {"job-load", Route::shared, "A job's slots over time, beside its reservation's load",
        "job-load bquxjob_4f1a_19c2 --format csv", diagnose::job_load,
-       job_options() + OptionList{{"points", "N", "About this many rows at most (default 400)"}},
+       job_options() + window_options() +
+           OptionList{{"points", "N", "About this many rows at most (default 400)"}},
        jobs(1, 1)},
       {"attention", Route::report, "What needs attention, most urgent first",
        "report attention --last 7d", attention, report_options()},
@@ -58,6 +59,10 @@ std::vector<Command> diagnose_commands() {
        report_options() +
            OptionList{{"regressed", "", "Only those that have become slower or heavier",
                        OptionKind::flag}}},
+      {"slow-runs", Route::report,
+       "Runs that took far longer than their query usually does, and why",
+       "report slow-runs --last 7d", diagnose::slow_runs,
+       report_options() + OptionList{{"top", "N", "How many runs to list (default 10)"}}},
       {"query-history", Route::report, "One query's runs, run time and slot time, day by day",
        "report query-history --query 5d1c09", diagnose::query_history,
        report_options() + OptionList{{"step", "LENGTH", "The length of a row (default 1d)"}}},

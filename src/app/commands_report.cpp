@@ -17,11 +17,14 @@ Answer status(store::Reader& reader, const Request& request) {
 }
 
 std::vector<Command> use_reports() {
+  const OptionList capacity{{"capacity", "",
+                             "Without --by, add the mean baseline and autoscaled slots",
+                             OptionKind::flag}};
   return {
       report("daily", reports::daily, "Slot use for each day, against the slots committed",
-             "report daily --last 30d --by project --top 10", grouping_options()),
+             "report daily --last 30d --by project --top 10", grouping_options() + capacity),
       report("hourly", reports::hourly, "Slot use for each hour",
-             "report hourly --last 7d --tz Europe/Paris", grouping_options()),
+             "report hourly --last 7d --tz Europe/Paris", grouping_options() + capacity),
       report("heatmap", reports::heatmap, "Mean slots for each hour of the week",
              "report heatmap --tz America/New_York"),
       report("breakdown", reports::breakdown, "Slot use over the whole window, largest group first",

@@ -17,6 +17,7 @@ Answer attention(const analysis::Selection& selection, const std::vector<Finder>
   Answer answer =
       selection.answer({"severity", "kind", "title", "evidence", "page", "from_time", "to_time",
                         "reservation_id", "project_id", "job_id", "query_hash"});
+  selection.note_missing_jobs(answer.notes);
   constexpr std::array kSeverities{"high", "medium", "low"};
   for (const auto& [place, found] : ranked) {
     const auto time = [&](Second second) {

@@ -14,6 +14,7 @@ Answer job_load(store::Reader& reader, const Request& request);
 
 Answer top_jobs(store::Reader& reader, const Request& request);
 Answer queries(store::Reader& reader, const Request& request);
+Answer slow_runs(store::Reader& reader, const Request& request);
 Answer query_history(store::Reader& reader, const Request& request);
 
 }  // namespace slotwise::diagnose

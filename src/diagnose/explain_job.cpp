@@ -63,20 +63,17 @@ class JobExplainer {
  private:
   bool capacity_known() const { return own_limit(reservation_, job_.lifetime().from).has_value(); }
 
-  void add(std::string_view cause, double seconds, std::string evidence) {
-    result_.causes.push_back({cause, seconds, std::move(evidence)});
-  }
-
   void explain_queue() {
     const double delay = unusual_wait(job_, usual_);
     if (delay == 0) return;
-    add("queued", delay,
-        fmt::format("It waited {} in the queue{}{}.", readable_duration(job_.queue_seconds()),
-                    usual_.known() ? " instead of " + readable_duration(usual_.queue_seconds) : "",
-                    why_queued()));
+    result_.add(
+        {"queued", delay,
+         fmt::format("It waited {} in the queue{}{}.", readable_duration(job_.queue_seconds()),
+                     usual_.known() ? " instead of " + readable_duration(usual_.queue_seconds) : "",
+                     why_queued(delay))});
   }
 
-  std::string why_queued() {
+  std::string why_queued(double delay) {
     const Window wait = job_.queue_window();
     std::string batch = job_.priority == "BATCH" ? ". It had batch priority" : "";
     if (!is_reserved(use_.reservation_id)) return batch;
@@ -86,7 +83,9 @@ class JobExplainer {
     const Shortage shortage = shortage_in(full_.clip(wait), demand);
     if (shortage.seconds.seconds() >= kNotableShare * wait.seconds()) {
       Explanation unused;
-      const bool listed = !result_.competitors.rows.empty();
+      // The competitors that are listed are those behind the longer delay.
+      const bool listed =
+          !result_.competitors.rows.empty() && run_seconds_ - usual_.run_seconds > delay;
       const std::string holder =
           name_competitors(selection_, shortage, {}, listed ? unused : result_);
       return fmt::format(": {} was full with {} running{}{}{}", name_, counted(running, "job"),
@@ -150,10 +149,10 @@ class JobExplainer {
   }
 
   std::string fewer_slots(bool same_work) const {
-    return fmt::format(
-        "{} got {} slots instead of {}", same_work ? "The work was the same, but it" : "It",
-        readable_number(job_.avg_slots().value_or(0)),
-        readable_number(usual_.slot_ms.value_or(0) / 1000 / std::max(usual_.run_seconds, 0.001)));
+    return fmt::format("{} got {} slots instead of {}",
+                       same_work ? "The work was the same, but it" : "It",
+                       readable_number(job_.avg_slots().value_or(0)),
+                       readable_number(usual_.avg_slots().value_or(0)));
   }
 
   double blame_capacity(double delay, double least, bool same_work) {
@@ -189,7 +188,8 @@ class JobExplainer {
           "a plan that changed",
           read);
     }
-    add("more_work", seconds, fmt::format("It did {} the usual work{}.", times(work), because));
+    result_.add(
+        {"more_work", seconds, fmt::format("It did {} the usual work{}.", times(work), because)});
   }
 
   void explain_overrun() {
@@ -222,14 +222,41 @@ class JobExplainer {
       const double burnt = working * (1 - share_of_growth(data, work));
       const double spill = std::min(slowed + burnt, plan.spilling_seconds(run_seconds_));
       if (spill >= least) {
-        add("spill", spill, spill_evidence(plan, usual_plan));
+        result_.add({"spill", spill, spill_evidence(plan, usual_plan)});
         working -= std::max(0.0, spill - slowed);
         slowed = std::max(0.0, slowed - spill);
       }
     }
-    if (skew > 0) add("skew", skew, skew_evidence(plan, usual_plan));
+    if (skew > 0) result_.add({"skew", skew, skew_evidence(plan, usual_plan)});
     if (working >= least) blame_work(work, data, working);
-    if (slowed >= kNotableShare * delay) admit_unexplained(slowed, plan);
+    if (slowed >= kNotableShare * delay) explain_rest(slowed, plan);
+  }
+
+  // BigQuery's flags carry no seconds, so they only get what nothing else accounts for.
+  void explain_rest(double seconds, const Plan& plan) {
+    const Insights now = read_insights(selection_.reader(), job_);
+    const Insights before = read_insights(selection_.reader(), usual_.typical());
+    if (now.skew && !before.skew) {
+      result_.add(
+          {"skew", seconds, "BigQuery flagged a skewed partition, unlike in the usual run."});
+    } else if (now.out_of_shuffle_quota && !before.out_of_shuffle_quota) {
+      result_.add({"spill", seconds,
+                   "BigQuery flagged that it ran out of shuffle quota, unlike in the usual run."});
+    } else {
+      admit_unexplained(seconds, plan);
+      if (now.slot_contention)
+        result_.notes.emplace_back("BigQuery flagged that the job waited for slots.");
+    }
+  }
+
+  std::optional<std::string> at_on_demand_limit() const {
+    if (!use_.reservation_id.empty()) return std::nullopt;
+    const double share = share_at_on_demand_limit(selection_.reader(), job_);
+    if (share < kNotableShare) return std::nullopt;
+    return fmt::format(
+        "It ran on-demand, and for {} of the run its project was at about {} slots, the most that "
+        "Google normally gives one.",
+        percent(share), readable_number(kOnDemandSlots));
   }
 
   void admit_unexplained(double seconds, const Plan& plan) {
@@ -245,7 +272,8 @@ class JobExplainer {
     }
     const std::string_view stages =
         plan.stages.empty() ? " Its plan is not stored, so spill and skew cannot be told." : "";
-    result_.without_cause = fmt::format("No cause was found: {}.{}", capacity, stages);
+    result_.without_cause =
+        at_on_demand_limit().value_or(fmt::format("No cause was found: {}.{}", capacity, stages));
     if (result_.causes.empty()) return;
     result_.notes.push_back(
         fmt::format("{} of the delay is not explained.{}", readable_duration(seconds), stages));
@@ -255,15 +283,16 @@ class JobExplainer {
   void explain_lone_run() {
     result_.notes.emplace_back(
         "No other successful run of this query is stored, so whether it was slow or did more work "
-        "than usual cannot be told. Delays are rough.");
-    result_.without_cause = "Nothing that is stored shows it being held up.";
+        "than usual cannot be told.");
+    result_.without_cause =
+        at_on_demand_limit().value_or("Nothing that is stored shows it being held up.");
     const double least = std::max(1.0, kNotableShare * run_seconds_);
     const Plan plan = read_plan(selection_.reader(), job_);
     const double skew = std::min(run_seconds_, plan.straggler_seconds());
-    if (skew >= least) add("skew", skew, skew_evidence(plan, {}));
+    if (skew >= least) result_.add({"skew", skew, skew_evidence(plan, {})});
     // Stages that spill also do useful work.
     const double spill = plan.spilling_seconds(run_seconds_) / 2;
-    if (spill >= least) add("spill", spill, spill_evidence(plan, {}));
+    if (spill >= least) result_.add({"spill", spill, spill_evidence(plan, {})});
     Shortage shortage = shortage_while_running();
     if (shortage.now.use == 0) return;
     // The day before stands in for the usual capacity.
@@ -281,10 +310,12 @@ class JobExplainer {
   void add_limits() {
     std::vector<std::string>& notes = result_.notes;
     if (!job_.finished()) notes.emplace_back("The job has not finished: figures are those so far.");
-    if (use_.estimated) {
-      notes.emplace_back(
-          "The job has no timeline rows, so its slots in each second are an estimate.");
-    }
+    if (use_.estimated) notes.emplace_back(kEstimatedUseNote);
+    const Second earliest =
+        usual_.known() ? to_second(std::ranges::min(usual_.runs, {}, &JobRecord::created).created)
+                       : kForever;
+    selection_.over({std::min(earliest, job_.lifetime().from), job_.lifetime().to})
+        .note_missing_jobs(notes);
     if (!is_reserved(use_.reservation_id)) return;
     if (!capacity_known()) {
       notes.push_back(fmt::format(

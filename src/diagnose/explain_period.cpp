@@ -104,8 +104,7 @@ class PeriodExplainer {
     result_.headline = fmt::format(
         "{} used {} slots on average{}.", name_, readable_number(now_.slot_seconds / seconds),
         usually(readable_number(usual_.slot_seconds / seconds) + " at this time of the week"));
-    result_.without_cause = has_usual() ? "It was no fuller, and jobs queued no longer, than usual."
-                                        : "It was not full for long, and jobs hardly queued.";
+    result_.without_cause = nothing_unusual();
     blame_work(blame_capacity());
     blame_queue();
     const auto known = [&](double value) { return has_usual() ? Value(value) : Value(); };
@@ -133,6 +132,18 @@ class PeriodExplainer {
   }
   std::optional<double> own_limit_now() const {
     return own_limit(selection_.capacity().find(id_), now_.window.to - 1);
+  }
+
+  std::string nothing_unusual() const {
+    if (now_.full_seconds < kLeastShare * now_.window.seconds()) {
+      return has_usual() ? "It was seldom full, and jobs queued no longer than usual."
+                         : "It was seldom full, and jobs hardly queued.";
+    }
+    return fmt::format("It was full for {}{}.{}", readable_duration(now_.full_seconds),
+                       usually(readable_duration(usual_.full_seconds)),
+                       usual_.full_seconds * kUnusual > now_.full_seconds
+                           ? " That is routine: it is short of slots at this time most weeks."
+                           : "");
   }
 
   double blame_capacity() {
@@ -226,6 +237,7 @@ Explanation explain_period(const analysis::Selection& selection) {
   const std::vector<Stretch> weeks = earlier_weeks(everything, ids.front(), parts->location);
   Explanation result = PeriodExplainer(everything, ids.front(), median_week(weeks)).explain();
   result.summary.emplace_back("earlier_weeks", std::ssize(weeks));
+  everything.note_missing_jobs(result.notes);
   if (weeks.empty()) {
     result.notes.emplace_back(
         "The same hours of earlier weeks were not read, so what is usual cannot be told.");

@@ -10,21 +10,13 @@ namespace {
 
 constexpr size_t kStatementsExplained = 5;
 
-void merge(Cause cause, Explanation& script) {
-  const auto same = std::ranges::find(script.causes, cause.name, &Cause::name);
-  if (same == script.causes.end()) {
-    script.causes.push_back(std::move(cause));
-  } else {
-    same->seconds += cause.seconds;
-  }
-}
-
 void merge_statement(Explanation part, const JobRecord& statement, Explanation& script) {
   for (Cause& cause : part.causes) {
     cause.evidence =
         fmt::format("Statement {}: {} {}", statement.job_id, part.headline, cause.evidence);
-    merge(std::move(cause), script);
+    script.add(std::move(cause));
   }
+  if (!part.causes.empty()) script.notes.append_range(part.notes);
   if (script.competitors.rows.empty()) script.competitors = std::move(part.competitors);
 }
 
@@ -52,7 +44,7 @@ Explanation explain_script(const analysis::Selection& selection, const JobRecord
     const Cause queued{
         "queued", wait,
         fmt::format("It waited {} in the queue.", readable_duration(script.queue_seconds()))};
-    merge(queued, result);
+    result.add(queued);
   }
   return result;
 }

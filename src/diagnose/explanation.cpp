@@ -27,6 +27,8 @@ Record summary_of(const JobRecord& job, const Usual& usual) {
           {"usual_run_seconds", known(usual.run_seconds)},
           {"total_slot_ms", or_null(job.slot_ms)},
           {"usual_total_slot_ms", or_null(usual.slot_ms)},
+          {"avg_slots", or_null(job.avg_slots())},
+          {"usual_avg_slots", or_null(usual.avg_slots())},
           {"total_bytes_processed", or_null(job.bytes_processed)},
           {"usual_total_bytes_processed", or_null(usual.bytes_processed)},
           {"usual_runs", std::ssize(usual.runs)},
@@ -44,9 +46,21 @@ Explanation Explanation::of_run(const JobRecord& job, const Usual& usual) {
       .headline = headline_of(job, usual), .summary = summary_of(job, usual), .notes = usual.notes};
 }
 
+void Explanation::add(Cause cause) {
+  const auto same = std::ranges::find(causes, cause.name, &Cause::name);
+  if (same == causes.end()) {
+    causes.push_back(std::move(cause));
+  } else {
+    same->seconds += cause.seconds;
+  }
+}
+
 Answer Explanation::answer() && {
   std::ranges::stable_sort(causes, std::greater{}, &Cause::seconds);
-  Answer answer{.table = {{"cause", "delay_seconds", "evidence"}}, .notes = std::move(notes)};
+  Answer answer{{{"cause", "delay_seconds", "evidence"}}};
+  for (std::string& note : notes) {
+    if (!std::ranges::contains(answer.notes, note)) answer.notes.push_back(std::move(note));
+  }
   for (const Cause& cause : causes) {
     answer.table.rows.push_back({std::string(cause.name), cause.seconds, cause.evidence});
   }

@@ -24,7 +24,8 @@ struct Explanation {
   std::vector<std::string> notes;
 
   static Explanation of_run(const JobRecord& job, const Usual& usual);  // with no causes yet
-  Answer answer() &&;                                                   // likeliest first
+  void add(Cause cause);  // one that is there already gains the seconds
+  Answer answer() &&;     // likeliest first
 };
 
 Explanation explain_job(const analysis::Selection& selection, const JobRecord& job);

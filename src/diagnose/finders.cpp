@@ -28,9 +28,12 @@ constexpr Second kUrgentRenewal = 30 * kDay;
 
 Severity high_if(bool urgent) { return urgent ? Severity::high : Severity::medium; }
 
-store::Substitutions selected_jobs(const analysis::Selection& selection) {
-  return {{"window", store::times_in("creation_time", selection.window)},
-          {"filters", selection.where(analysis::Rows::jobs)}};
+// "May 4"
+std::string readable_day(const Zone& zone, Second time) {
+  constexpr std::string_view kMonths = "JanFebMarAprMayJunJulAugSepOctNovDec";
+  const std::string day = zone.day(time);
+  return fmt::format("{} {}", kMonths.substr(3 * (std::stoul(day.substr(5, 2)) - 1), 3),
+                     std::stoi(day.substr(8)));
 }
 
 // The stretch with the most seconds at the ceiling, allowing for short breaks.
@@ -67,17 +70,18 @@ std::vector<Finding> find_saturation(const analysis::Selection& selection) {
     const double share = static_cast<double>(full.seconds()) /
                          std::max(full.seconds(), selection.covered().seconds());
     if (worst_seconds < kLongSaturation && share < 0.1) continue;
-    found.push_back({full.seconds(),
-                     {.kind = "saturation",
-                      .severity = high_if(share >= 0.1 || full.seconds() >= 3 * kLongSaturation),
-                      .title = fmt::format("{} was full for {}", reservation_name(id),
-                                           readable_duration(full.seconds())),
-                      .evidence = fmt::format(
-                          "Its jobs could get no more slots. The worst stretch lasted {}, on {}.",
-                          readable_duration(worst_seconds), selection.zone.day(worst.from)),
-                      .page = "timeline",
-                      .window = worst,
-                      .reservation_id = id}});
+    found.push_back(
+        {full.seconds(),
+         {.kind = "saturation",
+          .severity = high_if(share >= 0.1 || full.seconds() >= 3 * kLongSaturation),
+          .title = fmt::format("{} was full for {}", reservation_name(id),
+                               readable_duration(full.seconds())),
+          .evidence = fmt::format(
+              "Its jobs could get no more slots. The worst stretch lasted {}, on {}.",
+              readable_duration(worst_seconds), readable_day(selection.zone, worst.from)),
+          .page = "timeline",
+          .window = worst,
+          .reservation_id = id}});
   }
   std::ranges::stable_sort(found, std::greater{}, [](const auto& entry) { return entry.first; });
   std::vector<Finding> findings;
@@ -87,9 +91,11 @@ std::vector<Finding> find_saturation(const analysis::Selection& selection) {
 }
 
 std::vector<Finding> find_long_queues(const analysis::Selection& selection) {
-  store::Substitutions values = selected_jobs(selection);
-  values.emplace_back("now", store::literal(Time{selection.request().now}));
-  values.emplace_back("least_seconds", std::to_string(kLongQueue));
+  const store::Substitutions values = {
+      {"window", store::times_in("creation_time", selection.window)},
+      {"filters", selection.where(analysis::Rows::jobs)},
+      {"now", store::literal(Time{selection.request().now})},
+      {"least_seconds", std::to_string(kLongQueue)}};
   std::vector<Finding> findings;
   for (auto rows = selection.reader().query(store::sql_file("diagnose/long_queues", values));
        rows.next();) {
@@ -115,35 +121,38 @@ std::vector<Finding> find_runaway_jobs(const analysis::Selection& selection) {
                                            store::times_in("creation_time", selection.window),
                                            selection.where(analysis::Rows::jobs));
   const double days = std::max(1.0, static_cast<double>(selection.covered().seconds()) / kDay);
-  const double slot_ms_a_day =
-      selection.reader().integer("SELECT sum(total_slot_ms) FROM job_facts WHERE " + selected) /
-      days;
   // Each query's heaviest run, so that a big nightly query does not crowd out the rest.
   const std::string heaviest = fmt::format(
       "{} AND total_slot_ms > {} QUALIFY row_number() OVER (PARTITION BY coalesce(query_hash, "
       "job_id) "
       "ORDER BY total_slot_ms DESC, job_key) = 1 ORDER BY total_slot_ms DESC, job_key LIMIT {}",
-      selected, std::llround(std::max(kRunawayShareOfDay * slot_ms_a_day, 1000.0 * kHour)),
-      kRunawayCandidates);
+      selected, 1000 * kHour, kRunawayCandidates);
   std::vector<Finding> findings;
   for (const JobRecord& job : read_jobs(selection.reader(), heaviest, selection.request())) {
     if (findings.size() == kMostOfAKind) break;
     const double slot_ms = *job.slot_ms;
+    const double slot_ms_a_day = selection.reader().integer(fmt::format(
+                                     "SELECT sum(slot_ms) FROM demand_hours WHERE {} AND "
+                                     "reservation_id IS NOT DISTINCT FROM {}",
+                                     store::seconds_in("period", selection.window.outer(kHour)),
+                                     store::literal(text_or_null(job.reservation_id)))) /
+                                 days;
+    if (slot_ms_a_day == 0 || slot_ms < kRunawayShareOfDay * slot_ms_a_day) continue;
     const double usual_slot_ms = read_usual(selection, job).slot_ms.value_or(0);
     if (slot_ms < kRunawayTimesUsual * usual_slot_ms) continue;
     findings.push_back(
         {.kind = "runaway_job",
-         .severity = high_if(!job.finished() || slot_ms >= slot_ms_a_day / 2),
+         .severity = high_if(!job.finished() || slot_ms >= slot_ms_a_day / 4),
          .title = fmt::format("{} used {} slot-hours{}", describe(job),
                               readable_number(slot_ms / 1000 / kHour),
                               job.finished() ? " in one run" : " and has not finished"),
          .evidence = fmt::format(
-             "That is {} of what all jobs use in a day{}. {} ran it on {}.",
-             percent(slot_ms / slot_ms_a_day),
+             "That is {} of a mean day of {}{}. {} ran it on {}.", percent(slot_ms / slot_ms_a_day),
+             job.reservation_id.empty() ? "on-demand use" : reservation_name(job.reservation_id),
              usual_slot_ms > 0 ? fmt::format(", and {} its usual", times(slot_ms / usual_slot_ms))
                                : "",
              job.user_email.empty() ? "Someone" : job.user_email,
-             selection.zone.day(to_second(job.created))),
+             readable_day(selection.zone, to_second(job.created))),
          .page = "job",
          .reservation_id = job.reservation_id,
          .project_id = job.project_id,
@@ -153,9 +162,9 @@ std::vector<Finding> find_runaway_jobs(const analysis::Selection& selection) {
 }
 
 std::vector<Finding> find_error_spikes(const analysis::Selection& selection) {
-  store::Substitutions values = selected_jobs(selection);
-  values.emplace_back("least_errors", std::to_string(kLeastErrors));
-  values.emplace_back("times", std::to_string(kSpikeTimesUsual));
+  const store::Substitutions values = {{"jobs", selection.job_counts()},
+                                       {"least_errors", std::to_string(kLeastErrors)},
+                                       {"times", std::to_string(kSpikeTimesUsual)}};
   std::vector<Finding> findings;
   for (auto rows = selection.reader().query(store::sql_file("diagnose/error_spikes", values));
        rows.next();) {
@@ -168,10 +177,10 @@ std::vector<Finding> find_error_spikes(const analysis::Selection& selection) {
         {.kind = "error_spike",
          .severity = high_if(rows.real(2) >= 0.5),
          .title = fmt::format("{} failed within an hour on {}", counted(rows.integer(1), "job"),
-                              selection.zone.day(hour)),
-         .evidence = fmt::format(
-             "That is {} of jobs, usually {}. The commonest reason was {}, and {} had the most.",
-             percent(rows.real(2)), percent(rows.real(3)), rows.text(4), rows.text(5)),
+                              readable_day(selection.zone, hour)),
+         .evidence =
+             fmt::format("That is {} of jobs, usually {}. The commonest failure was {} in {}.",
+                         percent(rows.real(2)), percent(rows.real(3)), rows.text(4), rows.text(5)),
          .page = "errors",
          .window = {hour, hour + kHour}});
   }
@@ -186,19 +195,17 @@ std::vector<Finding> find_regressions(const analysis::Selection& selection) {
     const Trend time = query.run_time_trend();
     const Trend work = query.slot_time_trend();
     if (!time.regressed && !work.regressed) continue;
-    const JobRecord key{.key = query.runs.back().job_key, .created = query.runs.back().created};
-    const std::string name =
-        read_jobs(selection.reader(), key.row(), selection.request()).at(0).name();
+    const std::string name = query.runs.back().record(selection).name();
     findings.push_back(
         {.kind = "regression",
          .title = fmt::format("{} has become {}",
                               name.empty() ? "Query " + query.hash : fmt::format("“{}”", name),
                               time.regressed ? "slower" : "heavier"),
-         .evidence = fmt::format("A run now takes {} and {} of slot time. It took {} and {}.",
+         .evidence = fmt::format("A run now takes {} and {} slot-hours, against {} and {} before.",
                                  readable_duration(time.lately.value_or(0)),
-                                 readable_duration(work.lately.value_or(0) / 1000),
+                                 readable_number(work.lately.value_or(0) / 1000 / kHour),
                                  readable_duration(time.before.value_or(0)),
-                                 readable_duration(work.before.value_or(0) / 1000)),
+                                 readable_number(work.before.value_or(0) / 1000 / kHour)),
          .page = "queries",
          .query_hash = query.hash});
   }

@@ -17,9 +17,9 @@ std::string readable_labels(std::string_view json) {
   return join(pairs, ", ");
 }
 
-Table facts_of(store::Reader& reader, const JobRecord& job, const Plan& plan) {
+Record details_of(store::Reader& reader, const JobRecord& job, const Plan& plan) {
   const Table texts = reader.table("SELECT error_message, query FROM job_facts WHERE " + job.row());
-  const Record more = {
+  return {
       {"job_type", text_or_null(job.job_type)},
       {"priority", text_or_null(job.priority)},
       {"start_time", job.started ? Value(Time{*job.started}) : Value()},
@@ -32,16 +32,10 @@ Table facts_of(store::Reader& reader, const JobRecord& job, const Plan& plan) {
       {"query_hash", text_or_null(job.query_hash)},
       {"labels", text_or_null(readable_labels(job.labels))},
       {"destination_table", text_or_null(job.destination_table)},
-      {"referenced_tables", text_or_null(job.referenced_tables)},
+      {"referenced_tables", text_or_null(join(split(job.referenced_tables, ','), ", "))},
       {"error_message", texts.at(0, "error_message")},
       {"query", texts.at(0, "query")},
   };
-  Table table = job_table({job});
-  for (const auto& [column, value] : more) {
-    table.columns.push_back(column);
-    table.rows.front().push_back(value);
-  }
-  return table;
 }
 
 }  // namespace
@@ -50,7 +44,7 @@ Answer job_detail(store::Reader& reader, const Request& request) {
   const JobRecord job = find_job(reader, request, request.arguments.at(0));
   const analysis::Selection selection = around_job(reader, request, job);
   const Plan plan = read_plan(reader, job);
-  Answer answer{facts_of(reader, job, plan)};
+  Answer answer{job_table({job})};
   std::vector<JobRecord> children;
   if (job.is_script) children = read_children(selection, job);
   if (children.size() > kMostChildren) {
@@ -59,7 +53,8 @@ Answer job_detail(store::Reader& reader, const Request& request) {
                     children.size()));
     children.resize(kMostChildren);
   }
-  answer.sections = {{"stages", stage_table(plan)},
+  answer.sections = {{"details", details_of(reader, job, plan)},
+                     {"stages", stage_table(plan)},
                      {"children", job_table(children)},
                      {"runs", job_table(read_nearby_runs(selection, job))}};
   return answer;

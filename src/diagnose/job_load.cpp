@@ -7,6 +7,7 @@
 #include <span>
 
 #include "analysis/autoscale.h"
+#include "analysis/window_options.h"
 #include "base/error.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/shortage.h"
@@ -51,7 +52,7 @@ class Seconds {
 struct Load {
   Window window;
   Seconds job{window};
-  Seconds others{window};  // in the same reservation; for on-demand, in the same project
+  Seconds reservation{window};  // for a job in none, the jobs of its project that ran likewise
   Seconds project{window};
   Seconds project_running{window};
   Seconds project_pending{window};
@@ -79,12 +80,13 @@ void add_neighbours(store::Reader& reader, const JobRecord& job, const std::stri
       store::seconds_in("period", load.window.outer(kQuarterHour)), neighbours));
   std::vector<int64_t> last_project(load.window.seconds());
   while (rows.next()) {
-    Seconds& whose = std::ranges::binary_search(own_keys, rows.integer(1)) ? load.job : load.others;
+    const bool is_own = std::ranges::binary_search(own_keys, rows.integer(1));
     const bool same_project = rows.text(2) == job.project_id;
     store::for_each_job_second(rows.text(5), rows.integer(0), [&](const JobSecond& use) {
       if (!load.window.contains(use.second)) return;
       const bool pending = use.state == JobState::pending;
-      whose.add(use.second, use.slot_ms / 1000.0);
+      if (is_own) load.job.add(use.second, use.slot_ms / 1000.0);
+      if (!is_reserved(reservation_id)) load.reservation.add(use.second, use.slot_ms / 1000.0);
       load.estimated = load.estimated || rows.integer(4) != 0;
       if (same_project) {
         load.project.add(use.second, use.slot_ms / 1000.0);
@@ -119,6 +121,8 @@ void add_capacity(const analysis::Selection& selection, const std::string& locat
                        if (!is_reserved(hour.reservation_id)) return;
                        for (const store::DemandSecond& demand : hour.seconds) {
                          load.organization.add(demand.second, demand.slot_ms / 1000.0);
+                         if (hour.reservation_id == reservation_id)
+                           load.reservation.add(demand.second, demand.slot_ms / 1000.0);
                        }
                      });
 }
@@ -129,7 +133,7 @@ Value fair_share(const Load& load, Window window) {
   double seconds = 0;
   for (Second second = window.from; second < window.to; ++second) {
     if (load.active_projects.at(second) == 0) continue;
-    sum += std::max(load.capacity.at(second), load.job.at(second) + load.others.at(second)) /
+    sum += std::max(load.capacity.at(second), load.reservation.at(second)) /
            load.active_projects.at(second);
     ++seconds;
   }
@@ -143,7 +147,7 @@ Row row_of(const Load& load, Window step, const ReservationHistory* reservation)
           1.0,
           load.job.mean(step),
           load.job.peak(step),
-          load.others.mean(step),
+          std::max(0.0, load.reservation.mean(step) - load.job.mean(step)),
           if_known(load.capacity.mean(step)),
           or_null(limit),
           if_known(load.full.mean(step)),
@@ -171,11 +175,14 @@ Answer job_load(store::Reader& reader, const Request& request) {
   const JobRecord job = find_job(reader, request, request.arguments.at(0));
   const Window life = job.lifetime();
   const Second margin = std::max(kLeastMargin, life.seconds() / 8);
-  const Window around{life.from - margin, life.to + margin};
+  Window around{life.from - margin, life.to + margin};
+  const analysis::Selection asked = analysis::Selection(reader, request).unfiltered();
+  if (analysis::has_window_option(request.options)) around = around.clip(asked.window);
+  if (around.empty()) throw UsageError("job {} did not run or wait within this window", job.job_id);
   const Second step =
       step_for(around.seconds(), request.options.count("points").value_or(kDefaultPoints));
   Load load{around.outer(step)};
-  const analysis::Selection selection = around_job(reader, request, job).over(load.window);
+  const analysis::Selection selection = asked.over(load.window);
 
   // A script is its statements, shown in the reservation of the heaviest.
   std::vector<JobRecord> parts = job.is_script ? read_children(selection, job) : std::vector{job};
@@ -202,10 +209,8 @@ Answer job_load(store::Reader& reader, const Request& request) {
     if (unread) std::fill(row.begin() + 2, row.end(), Value());
     answer.table.rows.push_back(std::move(row));
   }
-  if (load.estimated) {
-    answer.notes.emplace_back(
-        "Jobs without timeline rows are spread over their run as an estimate.");
-  }
+  if (load.estimated) answer.notes.emplace_back(kEstimatedUseNote);
+  selection.note_missing_jobs(answer.notes);
   answer.sections = {{"step_seconds", Value(step)},
                      {"reservation_id", text_or_null(reservation_id)}};
   return answer;

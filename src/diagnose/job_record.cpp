@@ -39,10 +39,6 @@ JobRecord record_of(const store::Result& row, Micros now) {
   return job;
 }
 
-std::string row_of(int64_t key, Micros created) {
-  return fmt::format("creation_time = {} AND job_key = {}", store::literal(Time{created}), key);
-}
-
 // A project ID may hold dots and a colon, but a job ID holds neither.
 std::string named_by(const std::string& name) {
   const auto parts = ReservationId::parse(name);
@@ -53,6 +49,10 @@ std::string named_by(const std::string& name) {
 }
 
 }  // namespace
+
+std::string job_at(int64_t key, Micros created) {
+  return fmt::format("creation_time = {} AND job_key = {}", store::literal(Time{created}), key);
+}
 
 double JobRecord::queue_seconds() const {
   return seconds_between(created, started.value_or(until));
@@ -86,7 +86,7 @@ std::string JobRecord::name() const {
   return query_name(labels, destination_table, referenced_tables);
 }
 
-std::string JobRecord::row() const { return row_of(key, created); }
+std::string JobRecord::row() const { return job_at(key, created); }
 
 std::vector<JobRecord> read_jobs(store::Reader& reader, const std::string& where,
                                  const Request& request) {
@@ -114,7 +114,7 @@ JobRecord find_job(store::Reader& reader, const Request& request, const std::str
   std::vector<std::string> names;
   std::string row;
   while (found.next()) {
-    row = row_of(found.integer(0), found.integer(1));
+    row = job_at(found.integer(0), found.integer(1));
     names.emplace_back(found.text(2));
   }
   if (names.empty()) {

@@ -45,8 +45,11 @@ struct JobRecord {
   Window run_window() const;
   Window lifetime() const;
   std::string name() const;  // see query_name
-  std::string row() const;   // SQL that picks its row of job_facts without a scan
+  std::string row() const;   // see job_at
 };
+
+// SQL that picks one row of job_facts without a scan.
+std::string job_at(int64_t key, Micros created);
 
 // `where` is SQL over job_facts, and may end in ORDER BY and LIMIT.
 std::vector<JobRecord> read_jobs(store::Reader& reader, const std::string& where,

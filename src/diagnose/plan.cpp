@@ -67,6 +67,12 @@ const Stage* Plan::find(std::string_view name) const {
   return found == stages.end() ? nullptr : &*found;
 }
 
+Insights read_insights(store::Reader& reader, const JobRecord& job) {
+  auto row = reader.query(store::sql_file("diagnose/insights", {{"job", job.row()}}));
+  row.next();
+  return {row.integer(0) != 0, row.integer(1) != 0, row.integer(2) != 0};
+}
+
 Plan read_plan(store::Reader& reader, const JobRecord& job) {
   Plan plan;
   auto rows = reader.query(store::sql_file("diagnose/stages", {{"job", job.row()}}));

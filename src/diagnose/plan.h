@@ -45,6 +45,14 @@ struct Plan {
   const Stage* find(std::string_view name) const;
 };
 
+// What BigQuery's own performance insights say of a job.
+struct Insights {
+  bool skew = false;
+  bool out_of_shuffle_quota = false;
+  bool slot_contention = false;
+};
+
+Insights read_insights(store::Reader& reader, const JobRecord& job);
 Plan read_plan(store::Reader& reader, const JobRecord& job);
 Table stage_table(const Plan& plan);
 

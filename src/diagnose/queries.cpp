@@ -80,6 +80,7 @@ Answer queries(store::Reader& reader, const Request& request) {
          text_or_null(latest.project_id), text_or_null(latest.user_email),
          Time{query.runs.back().created}, latest.job_id});
   }
+  selection.note_missing_jobs(answer.notes);
   return answer;
 }
 
@@ -96,7 +97,7 @@ Answer query_history(store::Reader& reader, const Request& request) {
   }
   const WindowSet covered = selection.covered();
   Answer answer = selection.answer({"time", "coverage", "runs", "p50_run_seconds",
-                                    "p95_run_seconds", "p50_slot_ms", "p50_bytes_processed"});
+                                    "p95_run_seconds", "p50_slot_hours", "p50_bytes_processed"});
   for (size_t index = 0; index < buckets.size(); ++index) {
     const Second read = covered.seconds_in(buckets[index]);
     const std::vector<double> seconds = figures_of(runs[index], &Run::run_seconds);
@@ -104,9 +105,12 @@ Answer query_history(store::Reader& reader, const Request& request) {
         {Time::at(buckets.start(index)), ratio(read, buckets[index].seconds()),
          read > 0 || !runs[index].empty() ? Value(std::ssize(runs[index])) : Value(),
          or_null(percentile(seconds, 50)), or_null(percentile(seconds, 95)),
-         or_null(median_of(runs[index], &Run::slot_ms)),
+         or_null(median_of(runs[index], &Run::slot_ms).transform([](double slot_ms) {
+           return slot_ms / kSlotMsPerHour;
+         })),
          or_null(median_of(runs[index], &Run::bytes_processed))});
   }
+  selection.note_missing_jobs(answer.notes);
   return answer;
 }
 

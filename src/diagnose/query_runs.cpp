@@ -27,6 +27,10 @@ Trend trend_of(const std::vector<double>& values, double least_rise) {
 
 }  // namespace
 
+JobRecord Run::record(const analysis::Selection& selection) const {
+  return read_jobs(selection.reader(), job_at(job_key, created), selection.request()).at(0);
+}
+
 Value Trend::change() const { return before ? ratio(*lately - *before, *before) : Value(); }
 
 Trend Query::run_time_trend() const { return trend_of(figures_of(runs, &Run::run_seconds), 1); }
@@ -53,7 +57,8 @@ std::vector<Query> read_queries(const analysis::Selection& selection) {
     const auto [entry, is_new] = index_by_hash.try_emplace(hash, queries.size());
     if (is_new) queries.push_back({hash});
     Query& query = queries[entry->second];
-    query.runs.push_back({rows.integer(1), rows.integer(2), figure(3), figure(4), figure(5)});
+    query.runs.push_back({rows.integer(1), rows.integer(2), figure(3), figure(4), figure(5),
+                          rows.real(6), rows.integer(7)});
     query.slot_ms += rows.real(4);
   }
   for (Query& query : queries) {

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "analysis/selection.h"
+#include "diagnose/job_record.h"
 
 namespace slotwise::diagnose {
 
@@ -15,6 +14,10 @@ struct Run {
   std::optional<double> run_seconds;  // of a run that succeeded and was not cached
   std::optional<double> slot_ms;
   std::optional<double> bytes_processed;
+  double queue_seconds = 0;
+  int64_t reservation_key = 0;  // equal for the runs of one reservation
+
+  JobRecord record(const analysis::Selection& selection) const;
 };
 
 // How a figure of a query's latest runs compares with that of its first ones.

@@ -32,7 +32,7 @@ std::map<std::string, double> mean_use(store::Reader& reader, const WindowSet& s
   return slots;
 }
 
-// The other reservations of the pool that used clearly more than they usually do.
+// The other reservations of the pool that used clearly more than they usually do, most first.
 std::vector<std::string> busier_lenders(const analysis::Selection& selection,
                                         const Shortage& shortage, double lost_slots) {
   const Second time = shortage.seconds.hull().from;
@@ -50,9 +50,12 @@ std::vector<std::string> busier_lenders(const analysis::Selection& selection,
   const std::string where = store::is_in("reservation_id", pool);
   auto usual = mean_use(selection.reader(), WindowSet(shortage.usual_window), where);
   std::vector<std::string> lenders;
-  for (const auto& [id, slots] : mean_use(selection.reader(), shortage.seconds, where)) {
+  const auto now = mean_use(selection.reader(), shortage.seconds, where);
+  for (const auto& [id, slots] : now) {
     if (slots - usual[id] >= kLeastShare * lost_slots) lenders.push_back(id);
   }
+  std::ranges::stable_sort(lenders, {},
+                           [&](const std::string& id) { return usual[id] - now.at(id); });
   return lenders;
 }
 
@@ -93,10 +96,10 @@ std::string what_was_cut(const analysis::Selection& selection, const Shortage& s
 std::string why_not_lent(const analysis::Selection& selection, const Shortage& shortage,
                          const std::vector<std::string>& lenders) {
   if (!lenders.empty()) {
-    std::vector<std::string> names;
-    names.reserve(lenders.size());
-    for (const std::string& id : lenders) names.emplace_back(reservation_name(id));
-    return fmt::format("{} {} using them", name_some(names), names.size() == 1 ? "was" : "were");
+    const std::string_view first = reservation_name(lenders.front());
+    if (lenders.size() == 1) return fmt::format("{} was using them", first);
+    return fmt::format("{} and {} were using them", first,
+                       counted(std::ssize(lenders) - 1, "other reservation"));
   }
   const ReservationSettings* settings =
       selection.capacity().find(shortage.reservation_id)->settings_at(shortage.seconds.hull().from);
@@ -152,6 +155,22 @@ WindowSet time_full(const analysis::Selection& selection, std::string_view reser
   return found == full.end() ? WindowSet() : found->second;
 }
 
+double share_at_on_demand_limit(store::Reader& reader, const JobRecord& job) {
+  const Window run = job.run_window();
+  if (run.empty()) return 0;
+  double seconds = 0;
+  store::scan_demand_of_jobs(
+      reader, run,
+      fmt::format("reservation_id IS NULL AND project_id = {} AND location = {}",
+                  store::quoted(job.project_id), store::quoted(job.location)),
+      [&](const store::DemandHour& hour) {
+        seconds += std::ranges::count_if(hour.seconds, [](const store::DemandSecond& demand) {
+          return demand.slot_ms > analysis::kAtCeiling * kOnDemandSlots * 1000;
+        });
+      });
+  return seconds / run.seconds();
+}
+
 std::string name_competitors(const analysis::Selection& selection, const Shortage& shortage,
                              const std::vector<std::string>& lenders, Explanation& explanation) {
   std::vector<std::string> reservations = lenders;
@@ -162,13 +181,15 @@ std::string name_competitors(const analysis::Selection& selection, const Shortag
       shortage.job_key ? fmt::format("{} AND job_key <> {}", anyone, *shortage.job_key) : anyone,
       kMostCompetitors);
   const Second seconds = shortage.seconds.seconds();
-  const double own_slot_ms = (shortage.now.use - shortage.now.others) * 1000 * seconds;
-  explanation.competitors = holder_table(
-      holders, seconds, holders.slot_ms + (shortage.job_key ? std::llround(own_slot_ms) : 0));
-  if (holders.estimated) {
-    explanation.notes.emplace_back(
-        "Some competitors have no timeline rows, so their use in these seconds is an estimate.");
+  double all_slots = shortage.now.use;
+  if (!lenders.empty()) {
+    for (const auto& [id, slots] :
+         mean_use(selection.reader(), shortage.seconds, store::is_in("reservation_id", lenders)))
+      all_slots += slots;
   }
+  explanation.competitors =
+      holder_table(holders, seconds, std::llround(all_slots * 1000 * seconds));
+  if (holders.estimated) explanation.notes.emplace_back(kEstimatedUseNote);
   const auto neighbour =
       std::ranges::find(holders.heaviest, shortage.reservation_id,
                         [](const Holder& one) { return one.job.reservation_id; });

@@ -38,6 +38,11 @@ std::optional<double> own_limit(const ReservationHistory* reservation, Second ti
 WindowSet time_full(const analysis::Selection& selection, std::string_view reservation_id,
                     Window window);
 
+// Google's soft limit on the on-demand jobs of one project.
+constexpr double kOnDemandSlots = 2000;
+// The part of an on-demand job's run for which its project was at that limit.
+double share_at_on_demand_limit(store::Reader& reader, const JobRecord& job);
+
 // Seconds in which a reservation had no slots to spare, beside how things usually are.
 struct Shortage {
   std::string reservation_id;

@@ -9,6 +9,9 @@
 
 namespace slotwise::diagnose {
 
+constexpr std::string_view kEstimatedUseNote =
+    "Some jobs have no timeline rows, so their slots in each second are an estimate.";
+
 // What one job used, second by second.
 struct JobUse {
   std::vector<JobSecond> seconds;  // in order

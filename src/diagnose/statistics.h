@@ -9,8 +9,9 @@
 namespace slotwise::diagnose {
 
 // Nearest rank, as in the reports. Nothing if there are no values.
-inline std::optional<double> percentile(std::vector<double> values, int percent) {
-  if (values.empty()) return std::nullopt;
+inline std::optional<double> percentile(const std::vector<double>& unsorted, int percent) {
+  if (unsorted.empty()) return std::nullopt;
+  std::vector<double> values = unsorted;
   const auto nth = values.begin() + (std::ssize(values) * percent + 99) / 100 - 1;
   std::ranges::nth_element(values, nth);
   return *nth;

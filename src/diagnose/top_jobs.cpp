@@ -11,10 +11,8 @@ Answer top_jobs(store::Reader& reader, const Request& request) {
   Answer answer = selection.answer({});
   answer.table = holder_table(holders, selection.covered().seconds(), holders.slot_ms);
   answer.sections.push_back({"jobs", Value(holders.jobs)});
-  if (holders.estimated) {
-    answer.notes.emplace_back(
-        "Jobs without timeline rows are spread over their run as an estimate.");
-  }
+  if (holders.estimated) answer.notes.emplace_back(kEstimatedUseNote);
+  selection.note_missing_jobs(answer.notes);
   return answer;
 }
 

@@ -17,6 +17,9 @@ struct Usual {
   std::vector<std::string> notes;  // on how the runs were chosen, where that is not the normal way
 
   bool known() const { return !runs.empty(); }
+  std::optional<double> avg_slots() const {
+    return slot_ms && run_seconds > 0 ? std::optional(*slot_ms / 1000 / run_seconds) : std::nullopt;
+  }
   const JobRecord& typical() const { return runs.front(); }
 };
 

@@ -4,6 +4,7 @@
 
 #include "analysis/load.h"
 #include "analysis/scope.h"
+#include "analysis/utilization.h"
 #include "model/reservation_id.h"
 #include "reports/committed_slots.h"
 #include "reports/covered_use.h"
@@ -77,6 +78,26 @@ std::vector<PeriodTotal> period_totals(const CoveredUse& by_reservation, size_t 
   return totals;
 }
 
+// The mean over covered time. Without any capacity record it is unknown, not zero.
+void add_capacity(const Selection& selection, const Buckets& buckets, Answer& answer) {
+  const Autoscale autoscale = read_autoscale(selection, store::Resolution::quarter_hour);
+  const WindowSet covered = selection.covered();
+  const auto& reservations = selection.capacity().reservations;
+  answer.table.columns.emplace_back("capacity_slots");
+  for (size_t bucket = 0; bucket < buckets.size(); ++bucket) {
+    const WindowSet time = covered.clip(buckets[bucket]);
+    double slot_seconds = 0;
+    bool known = false;
+    for (const ReservationHistory& reservation : reservations) {
+      slot_seconds += capacity_slot_seconds(selection, reservation, autoscale, time);
+      known = known || reservation.known_from <= buckets[bucket].from;
+    }
+    answer.table.rows[bucket].push_back(
+        known ? ratio(slot_seconds, static_cast<double>(time.seconds())) : Value());
+  }
+  autoscale.add_note(answer.notes);
+}
+
 Answer every_period(const Selection& selection, const Buckets& buckets, const Grain& grain) {
   Answer answer = selection.answer({grain.time_column, grain.total_column, "avg_slots", "coverage",
                                     "peak_slots", "committed_slots", "reserved_slots",
@@ -114,6 +135,7 @@ Answer every_period(const Selection& selection, const Buckets& buckets, const Gr
   }
   use.use().add_note(answer.notes);
   note_assumed_commitments(selection, answer.notes);
+  if (selection.request().options.flag("capacity")) add_capacity(selection, buckets, answer);
   return answer;
 }
 

@@ -10,7 +10,7 @@ const slotwise = await storeOf(
   [
     ...usualRuns((id, start) => run(id, start, steady(100, 10), { ...named, ...plan(start, 10) })),
     run("slow", NOON, steady(10, 100), { ...named, ...plan(NOON, 100) }),
-    job("hog", at("11:55"), steady(190, 1200), {
+    job("hog", at("11:55"), [...steady(200, 300), ...steady(190, 100), ...steady(200, 800)], {
       ...hashed("cross"),
       project_id: "lab",
       user_email: "lee@example.com",
@@ -34,9 +34,9 @@ test("a spike on the timeline leads to the job that caused it", () =>
     );
     assert.equal((await tableRows(card(page, "Projects")))[0]?.[0], "lab");
     assert.equal((await tableRows(card(page, "Users")))[0]?.[0], "lee@example.com");
-    await page.getByRole("link", { name: "hog" }).click();
+    await page.getByRole("cell").getByRole("link", { name: "hog" }).click();
     await settled(page);
-    assert.match(await card(page, "Mean slots").innerText(), /190/);
+    assert.match(await card(page, "Mean slots").innerText(), /199/);
   }));
 
 test("the timeline zooms down to single seconds", () =>
@@ -59,6 +59,8 @@ test("the job page gives the verdict, and leads to a comparison", () =>
     assert.match(await why.innerText(), /Contention[\s\S]*Took 100 s, usually 10 s.*job hog held 95%/);
     assert.equal((await tableRows(why))[0]?.[0], "hog");
     assert.equal((await tableRows(card(page, "Stages")))[0]?.[0], "S00: Join");
+    await dragOver(card(page, "Slots").getByRole("figure"), 0.4, 0.5);
+    await page.getByRole("button", { name: "Whole run" }).click();
     await page.getByRole("link", { name: "Compare with a typical run" }).click();
     await settled(page);
     const differences = await tableRows(card(page, "Differences"));

@@ -6,6 +6,7 @@ import {
   at,
   BI,
   changed,
+  hashed,
   type JobRow,
   job,
   type Row,
@@ -63,7 +64,7 @@ describe("contention", { concurrency: 2 }, () => {
       job("full", NOON, steady(200, 100)),
     ]);
     assert.deepEqual([causes(found), competitors(found)], [["none"], []]);
-    assert.match(evidence(found), /on-demand/);
+    assert.match(evidence(found), /on-demand, and for 100% of the run its project was at about 2,000 slots/);
   });
 
   test("is not a full reservation when the job had no work waiting", async (t) => {
@@ -257,5 +258,26 @@ describe("none", { concurrency: 2 }, () => {
   test("is not a run beyond twice the median", async (t) => {
     const found = await explainSlow(t, [run("slow", NOON, steady(40, 75)), hog(160)], undefined, varied);
     assert.deepEqual(causes(found), ["contention"]);
+  });
+});
+
+describe("BigQuery's own insights", { concurrency: 2 }, () => {
+  const flagged = (insight: Row) => ({
+    query_info: {
+      ...hashed("nightly").query_info,
+      performance_insights: { stage_performance_standalone_insights: [insight] },
+    },
+  });
+  const skewed = flagged({ partition_skew: { skew_sources: [{ stage_id: 1 }] } });
+
+  test("name a cause for time that nothing else explains", async (t) => {
+    assert.deepEqual(causes(await explainSlow(t, [starved(skewed)])), ["skew"]);
+    const quota = flagged({ insufficient_shuffle_quota: true, partition_skew: { skew_sources: [] } });
+    assert.deepEqual(causes(await explainSlow(t, [starved(quota)])), ["spill"]);
+  });
+
+  test("do not when the usual run has them too", async (t) => {
+    const usual = usualRuns((id, start) => run(id, start, steady(100, 10), skewed));
+    assert.deepEqual(causes(await explainSlow(t, [starved(skewed)], undefined, usual)), ["none"]);
   });
 });

@@ -28,9 +28,8 @@ const slotwise = await storeOf({ after }, noon, [reservation("etl", 200), reserv
 
 test("job gives facts, stages, family and other runs", async () => {
   const found = await slotwise.answer("job", "slow");
-  expectRow(only(found.rows), {
-    run_seconds: 100,
-    avg_slots: 10,
+  expectRow(only(found.rows), { run_seconds: 100, avg_slots: 10 });
+  expectRow(found.details as Row, {
     spilled_bytes: 2 * GIB,
     parent_job_id: "script",
     query: "SELECT 1",
@@ -44,7 +43,7 @@ test("job gives facts, stages, family and other runs", async () => {
   assert.equal((found.runs as Row[]).length, 6);
   const script = await slotwise.answer("job", "script");
   expectRow(only(script.children as Row[]), { job_id: "slow" });
-  expectRow(only(script.rows), { spilled_bytes: null });
+  expectRow(script.details as Row, { spilled_bytes: null });
 });
 
 test("job-load sets a job, or a script's statements, beside what else ran", async () => {
@@ -64,6 +63,7 @@ test("job-load sets a job, or a script's statements, beside what else ran", asyn
     });
     expectRow(rows[0], { job_slots: 0, other_slots: 190, active_projects: 1 });
   }
+  assert.equal((await slotwise.answer("job-load", "slow", ...between(NOON, at("12:00:07")))).rows.length, 7);
   assert.ok((await slotwise.answer("job-load", "slow", "--points", "20")).rows.length <= 20);
 });
 

@@ -10,6 +10,7 @@ import {
   iso,
   job,
   labelled,
+  minutes,
   plusSeconds,
   type Row,
   reservation,
@@ -138,5 +139,35 @@ test("attention passes over what is large but routine", async (t) => {
   assert.deepEqual(
     (await slotwise.report("attention", ...days(3))).map(({ kind }) => kind),
     ["waste"],
+  );
+});
+
+test("daily capacity is the baseline and the autoscaled slots of every reservation", async (t) => {
+  const slotwise = new Slotwise(t);
+  const jobs = [job("only", NOON, [1])];
+  await slotwise.load([jobs]);
+  expectRow(only(await slotwise.report("daily", "--capacity")), { capacity_slots: null });
+  await slotwise.load([[...minutes("etl", 200, NOON, steady(100, 864)), ...minutes("bi", 50)]]);
+  expectRow(only(await slotwise.report("daily", "--capacity")), { capacity_slots: 251 });
+});
+
+test("slow-runs gives each query's outlier with its cause, and one long wait for a reservation", async (t) => {
+  const waited = (hash: string, queuedSeconds: number) => [
+    ...hourly(hash, steady(10, 5)),
+    job(`${hash}-late`, at("20:00"), steady(10, 10), { ...hashed(hash), queuedSeconds }),
+  ];
+  const slotwise = await storeOf(t, [
+    ...hourly("grown", [...steady(10, 5), 100]),
+    ...hourly("steady", [60, 70, 80, 90, 100]),
+    ...hourly("rare", [10, 10, 100]),
+    ...waited("first", 300),
+    ...waited("second", 200),
+  ]);
+  assert.deepEqual(
+    (await slotwise.report("slow-runs")).map(({ job_id, cause }) => [job_id, cause]),
+    [
+      ["first-late", "queued"],
+      ["grown-5", "more_work"],
+    ],
   );
 });

@@ -51,6 +51,9 @@ function draw(series: Series, periods: Period[], periodPx: number): BarSeriesOpt
     showSymbol: false,
     emphasis: { disabled: true },
   } as const;
+  if (series.kind === "area") {
+    return { ...line, z: 3, lineStyle: { width: 0 }, areaStyle: { opacity: 0.28 }, data: levels() };
+  }
   if (!isStacked(series)) {
     const lineStyle = {
       width: dense && series.kind === "line" && !series.dashed ? 1 : 1.5,

@@ -14,8 +14,8 @@ export interface Series {
   name: string;
   /** One for each period; null is unknown. */
   values: (number | null)[];
-  /** Stacked (the default), a line through the periods, a level held over each, or only in the tooltip. */
-  kind?: "stack" | "line" | "step" | "tooltip";
+  /** Stacked (the default), a see-through area, a line through the periods, a level held over each, or only in the tooltip. */
+  kind?: "stack" | "area" | "line" | "step" | "tooltip";
   color?: string;
   dashed?: boolean;
   /** For the tooltip, where it differs from the chart's. */

@@ -60,7 +60,8 @@ const FIGURE_COLUMNS: Column[] = [
     label: "First against second",
     render: (row) => {
       const times = numberIn(row, "times");
-      if (row.differs) return <span class="marked">{times ? `${formatNumber(times)}×` : "Differs"}</span>;
+      const fromNothing = row.first ? "More" : "Less";
+      if (row.differs) return <span class="marked">{times ? `${formatNumber(times)}×` : fromNothing}</span>;
       return <span class="muted">{row.first === null || row.second === null ? "Unknown" : "Similar"}</span>;
     },
   },
@@ -122,7 +123,7 @@ const CHARTS: { title: string; unit: string; series: (load: JobLoad) => Series[]
       {
         name: "Baseline and autoscaled",
         column: "organization_capacity_slots",
-        color: COLORS.ink,
+        color: COLORS.violet,
         kind: "step",
       },
     ]),

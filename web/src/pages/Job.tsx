@@ -1,4 +1,5 @@
 import { ArrowLeftRight } from "lucide";
+import { useState } from "preact/hooks";
 import { Chart } from "../charts/Chart.tsx";
 import { spanOf } from "../charts/option.ts";
 import { Card } from "../components/Card.tsx";
@@ -11,8 +12,9 @@ import { Notes } from "../components/Notes.tsx";
 import { StatCard, StatRow } from "../components/StatCard.tsx";
 import { Table } from "../components/Table.tsx";
 import { type Answer, numberIn, type Resource, type Row, textIn, useApi } from "../lib/api.ts";
-import { formatterFor, shortReservation } from "../lib/format.ts";
-import { href, navigate, useParams } from "../lib/url.ts";
+import { formatSeconds, formatterFor, shortReservation } from "../lib/format.ts";
+import { type Period, timeZone, windowParams } from "../lib/time.ts";
+import { href, useParams } from "../lib/url.ts";
 import { Causes, Competitors, type Explained, QUERY_NAME } from "./diagnose/Explanation.tsx";
 import { Facts } from "./diagnose/Facts.tsx";
 import { fullName, type JobLoad, loadPeriods, slotSeries, timelineLink } from "./diagnose/load.ts";
@@ -20,6 +22,7 @@ import { RunBars } from "./diagnose/Runs.tsx";
 import { Stages } from "./diagnose/Stages.tsx";
 
 interface JobDetail extends Answer {
+  details: Row;
   stages: Row[];
   children: Row[];
   runs: Row[];
@@ -36,7 +39,11 @@ const FIGURES = [
 const FACTS: (string | Column)[] = [
   "project_id",
   "user_email",
-  "reservation_id",
+  {
+    key: "reservation_id",
+    render: (job) =>
+      job.reservation_id ?? (job.statement_type === "SCRIPT" || job.cache_hit ? "None" : "On-demand"),
+  },
   "location",
   "job_type",
   "statement_type",
@@ -95,34 +102,47 @@ function Figures({ job, summary }: { job: Row; summary?: Row }) {
   );
 }
 
-function Slots({ load }: { load: Resource<JobLoad> }) {
-  const reservation = load.data?.reservation_id ?? null;
-  const link = load.data && timelineLink(reservation, spanOf(loadPeriods(load.data)));
+interface SlotsProps {
+  load: Resource<JobLoad>;
+  zoomed: boolean;
+  onZoom: (period: Period | undefined) => void;
+}
+
+function Slots({ load, zoomed, onZoom }: SlotsProps) {
+  const { reservation_id: reservation = null, step_seconds = null } = load.data ?? {};
+  const beside = reservation ? `, under the other jobs of ${shortReservation(reservation)}` : "";
+  const actions = load.data && (
+    <>
+      {zoomed && (
+        <button type="button" class="link-button" onClick={() => onZoom(undefined)}>
+          Whole run
+        </button>
+      )}
+      <a href={timelineLink(reservation, spanOf(loadPeriods(load.data)))}>Who else ran then</a>
+      <CsvLink of={load} />
+    </>
+  );
   return (
     <Card
       title="Slots"
-      description={
-        reservation &&
-        `What the job got, under the rest of ${shortReservation(reservation)}. Drag to see who used the slots.`
-      }
-      actions={
-        <>
-          <a href={link}>Open in the timeline</a>
-          <CsvLink of={load} />
-        </>
-      }
+      description={`What the job got${beside}. Each point is ${formatSeconds(step_seconds)}.`}
+      actions={actions}
     >
       <Loaded of={load} height={290}>
-        {(data) => (
-          <Chart
-            label="The job's slots"
-            unit="Slots"
-            periods={loadPeriods(data)}
-            series={slotSeries(data)}
-            height={230}
-            onSelect={(period) => navigate(timelineLink(reservation, period))}
-          />
-        )}
+        {(data) =>
+          data.rows.some((row) => row.job_slots || row.other_slots) ? (
+            <Chart
+              label="The job's slots"
+              unit="Slots"
+              periods={loadPeriods(data)}
+              series={slotSeries(data)}
+              height={230}
+              onSelect={onZoom}
+            />
+          ) : (
+            <Empty>No use of slots is stored for this time.</Empty>
+          )
+        }
       </Loaded>
     </Card>
   );
@@ -151,10 +171,15 @@ function OtherRuns({ job, runs }: { job: Row; runs: Row[] }) {
   );
 }
 
-function Details({ detail: { rows, stages, children, runs, notes } }: { detail: JobDetail }) {
-  const [job = {}] = rows;
+function Details({ detail: { rows, details, stages, children, runs, notes } }: { detail: JobDetail }) {
+  const job = { ...rows[0], ...details };
   const explained = useApi<Explained>("explain", { job: fullName(job) });
-  const load = useApi<JobLoad>("job-load", { job: fullName(job) });
+  const [zoom, setZoom] = useState<Period>();
+  const load = useApi<JobLoad>("job-load", {
+    job: fullName(job),
+    tz: timeZone(),
+    ...(zoom && windowParams(zoom)),
+  });
   return (
     <div class="stack">
       <Heading job={job} canCompare={Boolean(explained.data?.summary.typical_job_id)} />
@@ -168,14 +193,14 @@ function Details({ detail: { rows, stages, children, runs, notes } }: { detail: 
         <Loaded of={explained} height={70}>
           {(answer) => (
             <>
-              <Causes rows={answer.rows} />
+              <Causes answer={answer} />
               <Competitors rows={answer.competitors} />
             </>
           )}
         </Loaded>
       </Card>
       <Notes of={[explained, load, { ...load, data: { notes } }]} />
-      <Slots load={load} />
+      <Slots load={load} zoomed={zoom !== undefined} onZoom={setZoom} />
       {job.statement_type === "SCRIPT" ? (
         <Card title="Statements" description="A script's slots and bytes are those of its statements.">
           <Table

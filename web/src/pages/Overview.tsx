@@ -12,6 +12,7 @@ import { DAY_MS, parsePeriod } from "../lib/time.ts";
 import { href } from "../lib/url.ts";
 import { Attention } from "./diagnose/Attention.tsx";
 import { type ColumnSeries, knownSeries } from "./diagnose/load.ts";
+import { SlowRuns } from "./diagnose/SlowRuns.tsx";
 import { Saving } from "./planner/Saving.tsx";
 import { Gauge } from "./reservations/Utilization.tsx";
 import { DAILY, type Grain, HOURLY } from "./use/grain.ts";
@@ -28,9 +29,9 @@ const METRICS: Metric[] = [
 
 const USE: ColumnSeries[] = [
   { name: "Reserved use", column: "reserved_slots", color: COLORS.blue },
-  { name: "On-demand use", column: "on_demand_slots", color: COLORS.grey },
-  { name: "Baseline and autoscaled", column: "capacity_slots", color: COLORS.ink, kind: "step" },
-  { name: "Committed", column: "committed_slots", color: COLORS.pink, kind: "step", dashed: true },
+  { name: "On-demand use", column: "on_demand_slots", color: COLORS.slate },
+  { name: "Baseline and autoscaled", column: "capacity_slots", color: COLORS.violet, kind: "step" },
+  { name: "Committed", column: "committed_slots", color: COLORS.ink, kind: "step" },
   { name: "Per-second peak", column: "peak_slots", kind: "tooltip" },
 ];
 
@@ -56,7 +57,7 @@ const VERDICTS: Column[] = [
 ];
 
 function Use({ grain }: { grain: Grain }) {
-  const report = useReport(grain.report);
+  const report = useReport(grain.report, { capacity: "true" });
   return (
     <Loaded of={report} height={270}>
       {({ rows }) => (
@@ -99,6 +100,7 @@ export function Overview() {
           </Card>
         </div>
       </div>
+      <SlowRuns />
       <Notes of={[attention, utilization]} />
     </>
   );

@@ -9,7 +9,7 @@ import { Empty, Loaded } from "../components/Loaded.tsx";
 import { Notes } from "../components/Notes.tsx";
 import { Change, StatCard, StatRow } from "../components/StatCard.tsx";
 import { numberIn, type Resource, type Row, textIn, useReport } from "../lib/api.ts";
-import { formatMilliseconds, formatSeconds, formatterFor, sentenceCase } from "../lib/format.ts";
+import { formatSeconds, formatterFor, sentenceCase } from "../lib/format.ts";
 import { href, useParams } from "../lib/url.ts";
 import { knownSeries } from "./diagnose/load.ts";
 
@@ -20,13 +20,17 @@ function Regression({ query }: { query: Row }) {
   return regression && <Badge tone="bad">{sentenceCase(regression)}</Badge>;
 }
 
+/** One task may run several queries, so the start of the hash tells them apart. */
 const NAME: Column = {
   key: "name",
   label: "Query",
   render: (query) => (
-    <a class="clipped" href={link(query)} title={`${query.name ?? ""} ${query.query_hash}`.trim()}>
-      {query.name ?? query.query_hash}
-    </a>
+    <span class="inline">
+      <a class="clipped" href={link(query)} title={String(query.name ?? query.query_hash)}>
+        {query.name ?? query.query_hash}
+      </a>
+      {query.name && <code class="muted">{String(query.query_hash).slice(0, 6)}</code>}
+    </span>
   ),
 };
 
@@ -124,12 +128,11 @@ function History({ history }: { history: Resource }) {
             />
             <Chart
               label="Slot time by day"
-              unit="Slot time of a run"
+              unit="Slot-hours of a run"
               periods={periodsOf(rows, "time", "day")}
-              format={formatMilliseconds}
               height={200}
               series={knownSeries(rows, [
-                { name: "Median", column: "p50_slot_ms", color: COLORS.teal },
+                { name: "Median", column: "p50_slot_hours", color: COLORS.teal },
                 {
                   name: "Processed",
                   column: "p50_bytes_processed",

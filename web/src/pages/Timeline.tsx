@@ -9,7 +9,7 @@ import { CsvLink } from "../components/DataTable.tsx";
 import { Icon } from "../components/Icon.tsx";
 import { Empty, Loaded } from "../components/Loaded.tsx";
 import { Notes } from "../components/Notes.tsx";
-import { type Answer, type Row, textIn, useReport } from "../lib/api.ts";
+import { type Answer, numberIn, type Row, textIn, useReport } from "../lib/api.ts";
 import { DIMENSIONS, groupName } from "../lib/dimensions.ts";
 import { formatSeconds, sentenceCase } from "../lib/format.ts";
 import { type Period, parsePeriod, SECOND_MS, windowParams } from "../lib/time.ts";
@@ -23,7 +23,7 @@ interface Steps extends Answer {
   step_seconds: number;
 }
 
-const POINTS = 500;
+const POINTS = 400;
 const SHOWN_AT_FIRST = 6;
 const ON_DEMAND = "(on-demand)";
 const UNPICKED = { pick: null, "pick-from": null, "pick-to": null };
@@ -31,9 +31,9 @@ const UNPICKED = { pick: null, "pick-from": null, "pick-to": null };
 const pale = (color: string, percent: number) => `color-mix(in srgb, ${color} ${percent}%, var(--surface))`;
 
 const SLOTS: ColumnSeries[] = [
-  { name: "Baseline", column: "baseline_slots", color: pale(COLORS.slate, 30) },
-  { name: "Borrowed", column: "borrowed_slots", color: pale(COLORS.teal, 45) },
-  { name: "Autoscaled", column: "autoscale_slots", color: pale(COLORS.violet, 40) },
+  { name: "Baseline", column: "baseline_slots", color: pale(COLORS.slate, 40) },
+  { name: "Borrowed", column: "borrowed_slots", color: pale(COLORS.green, 70) },
+  { name: "Autoscaled", column: "autoscale_slots", color: pale(COLORS.violet, 55) },
   {
     name: "Ceiling without borrowing",
     column: "ceiling_slots",
@@ -41,14 +41,21 @@ const SLOTS: ColumnSeries[] = [
     kind: "step",
     dashed: true,
   },
-  { name: "Per-second peak", column: "peak_slots", color: COLORS.amber, kind: "line" },
-  { name: "Mean use", column: "avg_slots", color: COLORS.blue, kind: "step" },
+  { name: "Per-second peak", column: "peak_slots", color: COLORS.sky, kind: "area" },
+  { name: "Mean use", column: "avg_slots", color: "var(--accent)", kind: "line" },
 ];
 
 const JOBS: ColumnSeries[] = [
   { name: "Running", column: "running_jobs", color: COLORS.teal },
   { name: "Queued", column: "pending_jobs", color: COLORS.amber },
 ];
+
+/** The busiest first, and after them the slots that are in no reservation. */
+function byReservation(rows: Row[]): [string | null, Row[]][] {
+  const rank = ([id, own]: [string | null, Row[]]) =>
+    id?.includes(":") ? own.reduce((sum, row) => sum + (numberIn(row, "avg_slots") ?? 0), 0) : -1;
+  return [...Map.groupBy(rows, (row) => textIn(row, "reservation_id"))].toSorted((a, b) => rank(b) - rank(a));
+}
 
 function markersOf(changes: Row[], reservation: string): Marker[] {
   return changes
@@ -97,7 +104,7 @@ function ReservationCharts({ id, name, rows, steps, markers, picked }: Reservati
   const shared = { periods, onSelect, highlight: picked };
   return (
     <Card title={name} actions={<ZoomButtons period={window} />}>
-      <div onWheel={useWheelZoom(window)}>
+      <div class="stack" onWheel={useWheelZoom(window)}>
         <Chart
           {...shared}
           label={`Slots of ${name}`}
@@ -129,7 +136,7 @@ function Reservations({ steps, changes }: { steps: Steps; changes: Row[] }) {
   const [showAll, setShowAll] = useState(false);
   const pick = usePick();
   const window = parsePeriod(steps.window);
-  const groups = useMemo(() => [...Map.groupBy(steps.rows, (row) => textIn(row, "reservation_id"))], [steps]);
+  const groups = useMemo(() => byReservation(steps.rows), [steps]);
   if (groups.length === 0) return <Empty />;
   const ids = groups.map(([id]) => id);
   const inView = pick && pick.period.from < window.to && window.from < pick.period.to;

@@ -29,9 +29,9 @@ function Verdict({ within }: { within: Params }) {
   const explained = useApi<Explained>("explain", { ...within, tz: timeZone() });
   return (
     <Loaded of={explained} height={60}>
-      {({ rows }) => (
+      {(answer) => (
         <>
-          <Causes rows={rows} />
+          <Causes answer={answer} />
           <Notes of={[explained]} />
         </>
       )}

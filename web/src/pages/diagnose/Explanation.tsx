@@ -1,5 +1,6 @@
 import { Badge, Meter, type Tone } from "../../components/Badge.tsx";
 import { type Column, meterColumn } from "../../components/columns.tsx";
+import { JobLink } from "../../components/Job.tsx";
 import { Table } from "../../components/Table.tsx";
 import { type Answer, numberIn, type Row, textIn } from "../../lib/api.ts";
 import { formatSeconds } from "../../lib/format.ts";
@@ -24,30 +25,48 @@ export const QUERY_NAME: Column = { key: "name", label: "Query" };
 /** The columns of a list of the jobs that held some slots. */
 export const HOLDER_COLUMNS = ["job_id", QUERY_NAME, "user_email", "avg_slots", meterColumn("share")];
 
-function Cause({ row, longest }: { row: Row; longest: number | null }) {
-  const { label, tone } = CAUSES[textIn(row, "cause") ?? ""] ?? { label: "No cause", tone: "neutral" };
+function styleOf({ cause }: Row): { label: string; tone: Tone } {
+  return CAUSES[String(cause)] ?? { label: "No cause", tone: "neutral" };
+}
+
+export function CauseBadge({ row }: { row: Row }) {
+  const { label, tone } = styleOf(row);
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+/** The sentence, with a link for each competitor that it names. */
+function Evidence({ text, jobs }: { text: string; jobs: Row[] }) {
+  const words = text.split(/([\w%-]+)/).map((word) => {
+    const job = jobs.find(({ job_id }) => job_id === word);
+    return job ? <JobLink job={word} project={textIn(job, "project_id")} /> : word;
+  });
+  return <p>{words}</p>;
+}
+
+function Cause({ row, answer }: { row: Row; answer: Explained }) {
+  const longest = numberIn(answer.rows[0], "delay_seconds");
   const seconds = numberIn(row, "delay_seconds");
   return (
     <li>
       <div>
-        <Badge tone={tone}>{label}</Badge>
+        <CauseBadge row={row} />
       </div>
-      <p>{row.evidence}</p>
+      <Evidence text={String(row.evidence)} jobs={answer.competitors} />
       {seconds !== null && (
         <div class="cause-delay" title="The delay that this cause accounts for">
           <b>+{formatSeconds(seconds)}</b>
-          <Meter ratio={longest ? seconds / longest : null} tone={tone} />
+          <Meter ratio={longest ? seconds / longest : null} tone={styleOf(row).tone} />
         </div>
       )}
     </li>
   );
 }
 
-export function Causes({ rows }: { rows: Row[] }) {
+export function Causes({ answer }: { answer: Explained }) {
   return (
     <ol class="causes" aria-label="Causes">
-      {rows.map((row) => (
-        <Cause key={row.cause} row={row} longest={numberIn(rows[0], "delay_seconds")} />
+      {answer.rows.map((row) => (
+        <Cause key={row.cause} row={row} answer={answer} />
       ))}
     </ol>
   );

@@ -29,7 +29,7 @@ export function slotSeries({ rows, reservation_id }: JobLoad): Series[] {
   return knownSeries(rows, [
     { name: "This job", column: "job_slots", color: COLORS.blue },
     { name: others, column: "other_slots", color: COLORS.grey },
-    { name: "Baseline and autoscaled", column: "capacity_slots", color: COLORS.ink, kind: "step" },
+    { name: "Baseline and autoscaled", column: "capacity_slots", color: COLORS.violet, kind: "step" },
     {
       name: "Ceiling without borrowing",
       column: "limit_slots",

@@ -1,0 +1,39 @@
+import { Card } from "../../components/Card.tsx";
+import type { Column } from "../../components/columns.tsx";
+import { DataTable } from "../../components/DataTable.tsx";
+import { jobHref } from "../../components/Job.tsx";
+import { type Row, textIn, useReport } from "../../lib/api.ts";
+import { CauseBadge, QUERY_NAME } from "./Explanation.tsx";
+
+const link = (run: Row) => jobHref(String(run.job_id), textIn(run, "project_id"));
+
+const COLUMNS: (string | Column)[] = [
+  {
+    ...QUERY_NAME,
+    render: (run) => (
+      <a class="clipped" href={link(run)} title={String(run.job_id)}>
+        {run.name ?? run.job_id}
+      </a>
+    ),
+  },
+  "creation_time",
+  { key: "cause", render: (run) => <CauseBadge row={run} /> },
+  { key: "evidence", wrap: true },
+];
+
+export function SlowRuns() {
+  const report = useReport("slow-runs");
+  return (
+    <Card
+      title="Slow runs, and why"
+      description="The runs that stand out most from the rest of their query's."
+    >
+      <DataTable
+        report={report}
+        columns={COLUMNS}
+        rowLink={link}
+        empty="No run took twice as long as its query usually does."
+      />
+    </Card>
+  );
+}
