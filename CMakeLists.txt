@@ -70,7 +70,7 @@ add_test(NAME unit_tests COMMAND unit_tests)
 
 # Built by `./dev fuzz`, with Clang.
 add_executable(fuzz_parsers EXCLUDE_FROM_ALL tests/fuzz/parsers.cpp src/server/address.cpp)
-target_link_libraries(fuzz_parsers PRIVATE output)
+target_link_libraries(fuzz_parsers PRIVATE ingest output)
 target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 
 add_executable(bench_lanes EXCLUDE_FROM_ALL bench/lanes.cpp)

@@ -5,6 +5,9 @@
 #include <cstdlib>
 
 #include "base/time.h"
+#include "ingest/json_fields.h"
+#include "ingest/python_repr.h"
+#include "ingest/scalars.h"
 #include "model/capacity_seconds.h"
 #include "model/reservation_id.h"
 #include "output/format.h"
@@ -51,6 +54,28 @@ void check_job_seconds(std::string_view bytes) {
   require(repacked(once) == once);
 }
 
+// Users' files may hold anything. A parser may refuse it, but only with an Error.
+template <typename Parse>
+void may_refuse(Parse parse) {
+  try {
+    parse();
+  } catch (const Error& refusal) {
+    require(*refusal.what() != 0);
+  }
+}
+
+void check_cells(std::string_view text) {
+  const auto cell = ingest::Cell::of(text);
+  if (cell.is_null()) return;
+  ingest::Spelling spelling;
+  std::string storage;
+  may_refuse([&] { ingest::to_integer(cell, spelling); });
+  may_refuse([&] { ingest::to_time(cell, spelling); });
+  may_refuse([&] { ingest::to_numeric_id(cell, spelling, storage); });
+  may_refuse([&] { ingest::python_repr_to_json(text); });
+  may_refuse([&] { ingest::visit_job_resource(text, [](const Job&) {}); });
+}
+
 void check_address(std::string_view text) {
   require(server::HostAndPort::parse(text).host.size() <= text.size());
   const auto network = server::Network::parse(text);
@@ -68,7 +93,7 @@ void check_printable(std::string_view text) {
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace slotwise;
   for (const auto check : {check_time, check_reservation_id, check_capacity_seconds,
-                           check_job_seconds, check_address, check_printable}) {
+                           check_job_seconds, check_cells, check_address, check_printable}) {
     check({data, size});
   }
   return 0;

@@ -5,8 +5,8 @@ import type { Row } from "./rows.ts";
 export function expectRow(row: Row | undefined, expected: Row): void {
   assert.ok(row, "no such row");
   for (const [column, value] of Object.entries(expected)) {
-    const found = row[column];
-    const message = `${column} should be ${value} in ${JSON.stringify(row)}`;
+    const found: unknown = row[column];
+    const message: string = `${column} should be ${value} in ${JSON.stringify(row)}`;
     if (typeof value === "number" && typeof found === "number") {
       assert.ok(Math.abs(found - value) <= 1e-9 * Math.max(1, Math.abs(value)), message);
     } else {
