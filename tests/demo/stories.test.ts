@@ -65,6 +65,17 @@ async function expectUnfinishedJobs(ask: Ask) {
   }
 }
 
+async function expectAgreement(ask: Ask) {
+  const status = await ask("status");
+  assert.equal((status.store as Row).demo, true);
+  assert.equal(new Set(status.rows.map((row) => row.view)).size, 9);
+  const { rows } = await ask("simulate?last=2d");
+  const autoscaling = rows.filter((row) => Number(row.charged_autoscale_slot_seconds) > 0);
+  assert.equal(autoscaling.length, 5);
+  for (const row of autoscaling) assert.ok(Math.abs(Number(row.error)) < 0.01, JSON.stringify(row));
+  only((await ask("reports/chargeback?last=2d&by=team")).rows, { team: "Data platform" });
+}
+
 // A Monday's first second and a Saturday's last lie furthest from their workdays.
 for (const now of ["2026-05-04T00:00:00Z", "2026-08-19T18:31:07Z", "2027-01-02T23:59:59Z"]) {
   test(`the demo tells its stories at ${now}`, async (t) => {
@@ -81,5 +92,6 @@ for (const now of ["2026-05-04T00:00:00Z", "2026-08-19T18:31:07Z", "2027-01-02T2
     await t.test("each cause of a slow job", () => expectCauses(ask));
     await t.test("the overview's findings", () => expectAttention(ask));
     await t.test("jobs still running and queued", () => expectUnfinishedJobs(ask));
+    await t.test("nine views, teams, and a backtest that agrees", () => expectAgreement(ask));
   });
 }
