@@ -192,12 +192,18 @@ class JobExplainer {
         {"more_work", seconds, fmt::format("It did {} the usual work{}.", times(work), because)});
   }
 
+  std::string_view not_slow() const {
+    if (!job_.finished()) return "It has not yet run for longer than usual.";
+    if (!job_.error_reason.empty()) return "It had not run for longer than usual by then.";
+    return run_seconds_ < (1 - kNotableShare) * usual_.run_seconds
+               ? "It was not slow."
+               : "That is within the normal variation of this query.";
+  }
+
   void explain_overrun() {
     const double delay = unusual_overrun(job_, usual_);
     if (delay == 0) {
-      result_.without_cause = run_seconds_ < (1 - kNotableShare) * usual_.run_seconds
-                                  ? "It was not slow."
-                                  : "That is within the normal variation of this query.";
+      result_.without_cause = not_slow();
       return;
     }
     const double least = kLeastShare * delay;

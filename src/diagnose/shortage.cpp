@@ -107,6 +107,15 @@ std::string why_not_lent(const analysis::Selection& selection, const Shortage& s
                                                      : "its pool had no more to lend";
 }
 
+// Of those listed, so the slot time is a lower bound.
+std::pair<std::string, int64_t> heaviest_user(const Holders& holders) {
+  std::map<std::string, int64_t> slot_ms_by_user{{"", 0}};
+  for (const auto& [job, slot_ms] : holders.heaviest) {
+    if (!job.user_email.empty()) slot_ms_by_user[job.user_email] += slot_ms;
+  }
+  return *std::ranges::max_element(slot_ms_by_user, {}, [](const auto& entry) { return entry.second; });
+}
+
 std::string heaviest_of_lenders(const Table& competitors, const std::string& own_reservation) {
   for (size_t row = 0; row < competitors.rows.size(); ++row) {
     if (to_text(competitors.at(row, "reservation_id")) == own_reservation) continue;
@@ -197,6 +206,10 @@ std::string name_competitors(const analysis::Selection& selection, const Shortag
   const double share = neighbour->slot_ms / 1000.0 / seconds / shortage.now.use;
   if (share >= kLeadingShare || !lenders.empty()) {
     return fmt::format("job {} held {} of it", neighbour->job.job_id, percent(share));
+  }
+  if (const auto [user, slot_ms] = heaviest_user(holders);
+      slot_ms / 1000.0 / seconds > shortage.now.use / 2) {
+    return fmt::format("jobs of {} held over half of it", user);
   }
   return fmt::format("{} shared it, of which {} held the most, {}",
                      counted(holders.jobs, shortage.job_key ? "other job" : "job"),

@@ -25,15 +25,15 @@ std::optional<double> duration(const Run& run) {
   return run.run_seconds.transform([&](double seconds) { return seconds + run.queue_seconds; });
 }
 
-// A query's slowest run, if it took twice the median. The more its runs scatter anyway, the less
-// that surprises.
+// A query's slowest run, if it took 1.5 times the median. The more its runs scatter anyway, the
+// less that surprises.
 std::optional<Outlier> slowest_of(const Query& query) {
   const std::vector<double> durations = figures_of(query.runs, duration);
   if (durations.size() < kLeastRunsToJudge) return std::nullopt;
   const Run& slowest = *std::ranges::max_element(query.runs, {}, duration);
   const double median = *percentile(durations, 50);
   const double delay = *duration(slowest) - median;
-  if (delay < std::max(median, kLeastDelaySeconds)) return std::nullopt;
+  if (delay < std::max(median / 2, kLeastDelaySeconds)) return std::nullopt;
   const double scatter = *percentile(durations, 75) - *percentile(durations, 25);
   return Outlier{&slowest, delay / (scatter + kLeastDelaySeconds),
                  slowest.queue_seconds > delay / 2};

@@ -50,6 +50,16 @@ describe("contention", { concurrency: 2 }, () => {
     expectRow(found.competitors[0], { avg_slots: 170, share: 0.85 });
   });
 
+  test("names the user behind many small jobs", async (t) => {
+    const crowd = [1, 2, 3, 4, 5].map((n) =>
+      job(`n${n}`, NOON, steady(38, 100), { user_email: "lee@example.com" }),
+    );
+    assert.match(
+      evidence(await explainSlow(t, [starved(), ...crowd])),
+      /jobs of lee@example.com held over half of it/,
+    );
+  });
+
   test("is not a big neighbour while the reservation could still scale", async (t) => {
     const found = await explainSlow(t, [starved(), hog(190)], [reservation("etl", 200, 400)]);
     assert.deepEqual([causes(found), competitors(found)], [["none"], []]);

@@ -158,7 +158,7 @@ test("slow-runs gives each query's outlier with its cause, and one long wait for
   ];
   const slotwise = await storeOf(t, [
     ...hourly("grown", [...steady(10, 5), 100]),
-    ...hourly("steady", [60, 70, 80, 90, 100]),
+    ...hourly("steady", [60, 70, 80, 90, 115]),
     ...hourly("rare", [10, 10, 100]),
     ...waited("first", 300),
     ...waited("second", 200),

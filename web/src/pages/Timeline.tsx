@@ -42,7 +42,7 @@ const SLOTS: ColumnSeries[] = [
     dashed: true,
   },
   { name: "Per-second peak", column: "peak_slots", color: COLORS.sky, kind: "area" },
-  { name: "Mean use", column: "avg_slots", color: "var(--accent)", kind: "line" },
+  { name: "Mean use", column: "avg_slots", color: COLORS.ink, kind: "line" },
 ];
 
 const JOBS: ColumnSeries[] = [

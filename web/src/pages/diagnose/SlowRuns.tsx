@@ -32,7 +32,7 @@ export function SlowRuns() {
         report={report}
         columns={COLUMNS}
         rowLink={link}
-        empty="No run took twice as long as its query usually does."
+        empty="No run took much longer than its query usually does."
       />
     </Card>
   );
