@@ -113,7 +113,8 @@ std::pair<std::string, int64_t> heaviest_user(const Holders& holders) {
   for (const auto& [job, slot_ms] : holders.heaviest) {
     if (!job.user_email.empty()) slot_ms_by_user[job.user_email] += slot_ms;
   }
-  return *std::ranges::max_element(slot_ms_by_user, {}, [](const auto& entry) { return entry.second; });
+  return *std::ranges::max_element(slot_ms_by_user, {},
+                                   [](const auto& entry) { return entry.second; });
 }
 
 std::string heaviest_of_lenders(const Table& competitors, const std::string& own_reservation) {
