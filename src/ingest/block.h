@@ -54,6 +54,7 @@ struct Dialect {
   char separator = 0;  // of CSV, where any cell is text and null has many spellings
   bool ends_within_line = false;
   bool is_api_resources = false;
+  bool omits_nulls = false;
   bool may_have_fillers = true;  // empty rows, or the header once more
 };
 

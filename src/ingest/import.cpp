@@ -48,13 +48,22 @@ struct ViewTotals {
   ColumnSet columns = ColumnSet().set();  // that every file with rows has
 };
 
-// A column that only JSON's later rows may show, or that an option or another column replaces, is
-// asked for row by row instead.
-void check_required_columns(const InputFile& file, const View& view, const ColumnSet& columns) {
+// project_id is asked for row by row, since an option or a reservation's ID may replace it.
+std::optional<std::string_view> missing_column(const View& view, const ColumnSet& columns) {
   for (const Field& field : view.fields) {
     if (!field.has(kRequired) || holds(columns, field.path) || field.path == "project_id") continue;
     if (field.path == "reservation_name" && holds(columns, "reservation_id")) continue;
-    throw Error("{} looks like {}, but has no column {}. {}", file.name, view.name, field.path,
+    return field.path;
+  }
+  return std::nullopt;
+}
+
+void check_required_columns(const InputFile& file, const View& view, ColumnSet columns,
+                            Dialect dialect) {
+  // Queued seconds may have none, so the mapper looks for it to the end of the file.
+  if (dialect.omits_nulls) columns.set(column_id("period_slot_ms"));
+  if (const auto missing = missing_column(view, columns)) {
+    throw Error("{} looks like {}, but has no column {}. {}", file.name, view.name, *missing,
                 kExportAdvice);
   }
 }
@@ -84,8 +93,7 @@ class Import {
   void import_file(const InputFile& file) {
     const auto source = opener_.open(file);
     const Block* first = source ? source->next() : nullptr;
-    const View* view = given_.view;
-    if (view == nullptr && first != nullptr) view = &recognise(file, first->present);
+    const View* view = first != nullptr ? &recognise(file, first->present) : given_.view;
     if (first == nullptr || first->rows == 0) empty_files_.push_back(file.name);
     if (view == nullptr) return;
 
@@ -101,8 +109,15 @@ class Import {
     add_coverage(*view, extent);
   }
 
-  static const View& recognise(const InputFile& file, const ColumnSet& columns) {
-    if (const View* view = recognise_view(columns)) return *view;
+  // --view decides only what the columns leave open.
+  const View& recognise(const InputFile& file, const ColumnSet& columns) {
+    const View* told = recognise_view(columns);
+    if (given_.view != nullptr && given_.view != told) {
+      if (told == nullptr || missing_column(*told, columns)) return *given_.view;
+      notes_.push_back(fmt::format("{} has the columns of {}, so --view {} was not applied to it.",
+                                   file.name, told->name, given_.view->name));
+    }
+    if (told != nullptr) return *told;
     throw Error(
         "{} has none of the columns that tell an INFORMATION_SCHEMA view, such as job_id or "
         "reservation_name. {}",
@@ -115,7 +130,7 @@ class Import {
     RowReader reader(file.name, dialect, [&] { return survey_spelling(*opener_.open(file)); });
     const auto mapper = target.view.is_job_view() ? job_mapper(target) : capacity_mapper(target);
     const std::string activity = "Reading " + std::filesystem::path(file.name).filename().string();
-    check_required_columns(file, target.view, block->present);
+    check_required_columns(file, target.view, block->present, dialect);
     ColumnSet columns;
     int64_t number = 0;
     int64_t fillers = 0;

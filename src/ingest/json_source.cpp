@@ -140,7 +140,7 @@ class JsonSource : public RowSource {
  public:
   explicit JsonSource(RecordFinder finder) : finder_(std::move(finder)) {
     fill(rows_[0], {});
-    dialect_.is_api_resources = rows_[0].has_api_resources();
+    dialect_ = {.is_api_resources = rows_[0].has_api_resources(), .omits_nulls = true};
   }
 
   const Block* next() override {

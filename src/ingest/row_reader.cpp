@@ -104,7 +104,10 @@ RowReader::RowReader(std::string file_name, Dialect dialect, Survey survey)
 
 Cell RowReader::cell(ColumnId id) {
   Cell found = block_->columns[id].at(row_);
-  if (found.kind == Cell::Kind::text && !rules_[id].is_prose) found = Cell::of(trim(found.text));
+  if (found.kind == Cell::Kind::text) {
+    const std::string_view trimmed = trim(found.text);
+    if (!rules_[id].is_prose || trimmed.empty()) found = Cell::of(trimmed);
+  }
   if (spelling_.separator != 0 && rules_[id].may_spell_null && spells_null(found.text)) found = {};
   const auto parent = columns_[id].parent;
   if (!found.is_null() || !parent || !columns_[*parent].is_struct || !may_have(*parent))
@@ -175,8 +178,8 @@ std::string_view RowReader::converted_text(ColumnId id) {
 std::string RowReader::convert_text(ColumnId id, const Cell& cell) {
   const KnownColumn& column = columns_[id];
   if (column.is_nested()) return nested_[id].convert(cell, column, spelling_);
+  if (rules_[id].numeric_id) return to_numeric_id(cell, spelling_);
   std::string digits;
-  if (rules_[id].numeric_id) return std::string(to_numeric_id(cell, spelling_, digits));
   const std::string_view written = trim(to_plain_text(cell, digits));
   if (column.type == reservation_id) return canonical_reservation(written);
   return column.type == keyword ? to_keyword(written) : std::string(written);

@@ -160,14 +160,21 @@ std::string_view to_plain_text(const Cell& cell, std::string& storage) {
   }
 }
 
-std::string_view to_numeric_id(const Cell& cell, const Spelling& spelling, std::string& storage) {
+std::string to_numeric_id(const Cell& cell, Spelling& spelling) {
   constexpr size_t kDigitsOfSpreadsheet = 15;
-  std::string_view id = to_plain_text(cell, storage);
-  if (id.find_first_not_of("0123456789.,eE+") != std::string_view::npos) return id;
+  std::string digits;
+  const std::string_view written = to_plain_text(cell, digits);
+  std::string id = with_one_grouping_mark(written);
+  if (id.find_first_not_of("0123456789., eE+") != std::string::npos) return std::string(written);
   if (id.contains('+')) refuse_as_rounded();
-  if (id.ends_with(".0") || id.ends_with(",0")) id.remove_suffix(2);
+  if (id.contains('e') || id.contains('E')) return std::string(written);
+  const size_t mark = id.find_last_of(".,");
+  if (mark != std::string::npos && id.size() - mark <= 3 && all_zeros(id.substr(mark + 1))) {
+    id.resize(mark);
+  }
+  id = ungrouped(id, spelling);
   // A real ID ends in this many zeros once in ten thousand times.
-  if (spelling.separator != 0 && all_digits(id) && id.size() >= kDigitsOfSpreadsheet + 4 &&
+  if (spelling.separator != 0 && id.size() >= kDigitsOfSpreadsheet + 4 &&
       all_zeros(id.substr(kDigitsOfSpreadsheet))) {
     refuse_as_rounded();
   }

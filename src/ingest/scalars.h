@@ -28,8 +28,8 @@ bool to_boolean(const Cell& cell);
 
 // Numbers become their digits, which `storage` then holds.
 std::string_view to_plain_text(const Cell& cell, std::string& storage);
-// Likewise for an ID that BigQuery writes in digits.
-std::string_view to_numeric_id(const Cell& cell, const Spelling& spelling, std::string& storage);
+// An ID that BigQuery writes in digits, without what a spreadsheet adds to a number.
+std::string to_numeric_id(const Cell& cell, Spelling& spelling);
 // Such as 1.23E+15, which is how a spreadsheet shortens a long number.
 void refuse_rounded(std::string_view text);
 

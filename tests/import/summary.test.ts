@@ -125,3 +125,21 @@ test("notes warn of rows that may be lost", async (t) => {
   assert.doesNotMatch((await imported(t, csv({}, many))).notes, /max_rows|cut off/);
   assert.match((await imported(t, csv().slice(0, -2))).notes, /no line end.*cut off/);
 });
+
+test("--view does not overrule a file's columns", async (t) => {
+  const deleted = jsonLines([reservation("etl", 100, 0, { action: "DELETE" })]);
+  const { rows, notes } = await imported(t, deleted, "--view", "RESERVATIONS", "--location", "US");
+  expectRow(only(rows), { view: "RESERVATION_CHANGES" });
+  assert.match(notes, /--view RESERVATIONS was not applied/);
+  const annotated = jsonLines([{ ...snapshot(reservation("etl", 100)), action: "keep" }]);
+  const snapshots = await imported(t, annotated, "--view", "RESERVATIONS", "--location", "US");
+  expectRow(only(snapshots.rows), { view: "RESERVATIONS", added: 1 });
+});
+
+test("IDs stay text, whatever a spreadsheet does to their look", async (t) => {
+  const ids = ["18000000000000000001", "0042", "1,234,567", "99.0"];
+  const rows = ids.map((id) => commitment(id, 100));
+  const { slotwise } = await imported(t, csv({}, rows, Object.keys(rows[0])), "--location", "US");
+  const found = (await slotwise.report("commitments", ...EVER)).map((row) => row.capacity_commitment_id);
+  assert.deepEqual(found.sort(), ["0042", "1234567", "18000000000000000001", "99"]);
+});
