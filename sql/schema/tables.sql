@@ -1,6 +1,7 @@
 -- The tables that are not a copy of one BigQuery view; src/store/schema.cpp makes those from the
 -- views' declarations. Slot time is in whole milliseconds. A `period` is the start of a stretch of
--- time, in seconds since 1970 UTC. Text that is unknown is NULL, never empty.
+-- time, in seconds since 1970 UTC. Text that is unknown is NULL, never empty. Packed columns are
+-- not compressed again: that takes time and saves nothing.
 
 -- format_version, revision and whatever Writer::set_property leaves.
 CREATE TABLE properties (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
@@ -46,7 +47,7 @@ CREATE TABLE job_use (
   counted BOOLEAN,    -- false for a script parent
   estimated BOOLEAN,  -- spread from the job's total, for want of timeline rows
   slot_ms BIGINT,
-  seconds BLOB        -- src/store/job_seconds.h
+  seconds BLOB USING COMPRESSION uncompressed  -- src/store/job_seconds.h
 );
 
 -- Per-second sums over jobs, for each reservation and UTC hour.
@@ -59,7 +60,7 @@ CREATE TABLE demand_hours (
   peak_slot_ms BIGINT,
   peak_running_jobs BIGINT,
   peak_pending_jobs BIGINT,
-  seconds BLOB  -- src/store/demand.cpp
+  seconds BLOB USING COMPRESSION uncompressed  -- src/store/demand_packing.h
 );
 
 -- Peaks cannot be summed across reservations, so each location has its own. NULL is all locations.
@@ -70,7 +71,7 @@ CREATE TABLE demand_days (
   period BIGINT NOT NULL,
   location VARCHAR NOT NULL,
   reservation_id VARCHAR NOT NULL,
-  levels BLOB  -- src/store/distribution.h
+  levels BLOB USING COMPRESSION uncompressed  -- src/store/distribution.h
 );
 
 -- When each snapshot view was read. An object that a snapshot lacks did not exist then.

@@ -13,22 +13,19 @@ namespace slotwise::store {
 
 namespace {
 
-// About 40 MiB of the widest table. More would overlap better, and raise the peak of memory.
-constexpr size_t kChunksInBatch = 32;
+// DuckDB's chunk of rows, with the long texts that it points to.
+struct Chunk {
+  duckdb_data_chunk rows = nullptr;
+  std::pmr::monotonic_buffer_resource long_texts{size_t{1} << 16};
 
-struct Batch {
-  std::vector<duckdb_data_chunk> chunks;
-  std::pmr::monotonic_buffer_resource long_texts;
-
-  ~Batch() {
-    for (duckdb_data_chunk& chunk : chunks) duckdb_destroy_data_chunk(&chunk);
-  }
+  ~Chunk() { duckdb_destroy_data_chunk(&rows); }
 };
+using Chunks = std::vector<std::unique_ptr<Chunk>>;
+
+constexpr size_t kChunksInRowGroup = 60;
 
 }  // namespace
 
-// DuckDB takes about as long to store rows as the caller does to make them, so it stores one batch
-// on another thread while the next is filled.
 struct Appender::State {
   struct Target {
     duckdb_vector vector;
@@ -37,17 +34,18 @@ struct Appender::State {
     bool is_boolean;
   };
 
+  Pace pace;
   duckdb_appender appender = nullptr;
   std::vector<duckdb_logical_type> types;
-  std::unique_ptr<Batch> batch = std::make_unique<Batch>();
-  std::future<void> storing;
   std::vector<Target> targets;
+  Chunks chunks;  // the last is being filled
+  std::future<void> sending;
   const idx_t chunk_capacity = duckdb_vector_size();
   size_t column = 0;
   size_t row = 0;
 
   ~State() {
-    if (storing.valid()) storing.wait();
+    if (sending.valid()) sending.wait();
     for (duckdb_logical_type& type : types) duckdb_destroy_logical_type(&type);
     duckdb_appender_destroy(&appender);
   }
@@ -56,43 +54,45 @@ struct Appender::State {
     if (outcome == DuckDBError) throw Error("{}", duckdb_appender_error(appender));
   }
 
-  void read_types() {
-    for (idx_t index = 0; index < duckdb_appender_column_count(appender); ++index) {
-      types.push_back(duckdb_appender_column_type(appender, index));
-      targets.push_back({.is_boolean = duckdb_get_type_id(types.back()) == DUCKDB_TYPE_BOOLEAN});
-    }
-  }
-
   void start_chunk() {
-    batch->chunks.push_back(duckdb_create_data_chunk(types.data(), types.size()));
+    chunks.push_back(std::make_unique<Chunk>());
+    chunks.back()->rows = duckdb_create_data_chunk(types.data(), types.size());
     row = 0;
-    for (size_t index = 0; index < targets.size(); ++index) {
-      Target& target = targets[index];
-      target.vector = duckdb_data_chunk_get_vector(batch->chunks.back(), index);
-      target.data = duckdb_vector_get_data(target.vector);
-      target.validity = nullptr;
+    targets.clear();
+    for (size_t index = 0; index < types.size(); ++index) {
+      duckdb_vector vector = duckdb_data_chunk_get_vector(chunks.back()->rows, index);
+      targets.push_back({vector, duckdb_vector_get_data(vector), nullptr,
+                         duckdb_get_type_id(types[index]) == DUCKDB_TYPE_BOOLEAN});
     }
   }
 
-  // A deferred batch is stored by whoever waits for it.
-  void end_batch(std::launch policy) {
-    if (storing.valid()) storing.get();
-    storing =
-        std::async(policy, [this, full = std::exchange(batch, std::make_unique<Batch>())] mutable {
-          for (duckdb_data_chunk& chunk : full->chunks) {
-            check(duckdb_append_data_chunk(appender, chunk));
-            duckdb_destroy_data_chunk(&chunk);
-          }
-          full.reset();
-        });
+  void send(const Chunks& full) const {
+    for (const auto& chunk : full) check(duckdb_append_data_chunk(appender, chunk->rows));
+    check(duckdb_appender_flush(appender));
+  }
+
+  void end_chunk(bool is_last) {
+    duckdb_data_chunk_set_size(chunks.back()->rows, row);
+    if (is_last || chunks.size() == kChunksInRowGroup) {
+      if (sending.valid()) sending.get();
+      if (is_last || pace == kInStep) {
+        send(std::exchange(chunks, {}));
+      } else {
+        sending = std::async(std::launch::async,
+                             [this, full = std::exchange(chunks, {})] { send(full); });
+      }
+    }
+    if (!is_last) start_chunk();
   }
 };
 
-Appender::Appender(Connection& connection, const std::string& table)
-    : state_(std::make_unique<State>()) {
+Appender::Appender(Connection& connection, const std::string& table, Pace pace)
+    : state_(new State{pace}) {
   state_->check(duckdb_appender_create(static_cast<duckdb_connection>(connection.handle()), nullptr,
                                        table.c_str(), &state_->appender));
-  state_->read_types();
+  for (idx_t index = 0; index < duckdb_appender_column_count(state_->appender); ++index) {
+    state_->types.push_back(duckdb_appender_column_type(state_->appender, index));
+  }
   state_->start_chunk();
 }
 
@@ -131,7 +131,8 @@ Appender& Appender::add(std::string_view text) {
     text.copy(cell.value.inlined.inlined, text.size());
   } else {
     text.copy(cell.value.pointer.prefix, sizeof cell.value.pointer.prefix);
-    cell.value.pointer.ptr = static_cast<char*>(state_->batch->long_texts.allocate(text.size(), 1));
+    cell.value.pointer.ptr =
+        static_cast<char*>(state_->chunks.back()->long_texts.allocate(text.size(), 1));
     text.copy(cell.value.pointer.ptr, text.size());
   }
   static_cast<duckdb_string_t*>(state_->targets[state_->column++].data)[state_->row] = cell;
@@ -148,18 +149,9 @@ Appender& Appender::add_value(const Value& value) {
 void Appender::end_row() {
   if (state_->column != state_->targets.size()) throw std::logic_error("a row lacks a column");
   state_->column = 0;
-  if (++state_->row < state_->chunk_capacity) return;
-  duckdb_data_chunk_set_size(state_->batch->chunks.back(), state_->row);
-  if (state_->batch->chunks.size() == kChunksInBatch) state_->end_batch(std::launch::async);
-  state_->start_chunk();
+  if (++state_->row == state_->chunk_capacity) state_->end_chunk(false);
 }
 
-void Appender::finish() {
-  duckdb_data_chunk_set_size(state_->batch->chunks.back(), state_->row);
-  state_->end_batch(std::launch::deferred);
-  state_->storing.get();
-  state_->start_chunk();
-  state_->check(duckdb_appender_flush(state_->appender));
-}
+void Appender::finish() { state_->end_chunk(true); }
 
 }  // namespace slotwise::store

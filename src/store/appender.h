@@ -10,11 +10,14 @@
 namespace slotwise::store {
 
 // Adds rows to a table, a cell at a time in column order. Columns may be BIGINT, TIMESTAMP (as
-// microseconds), BOOLEAN, VARCHAR or BLOB. The rows are in the table once finish() returns; no
+// microseconds), BOOLEAN, VARCHAR or BLOB. The rows are in the table once finish() ends it; no
 // stream may be open on the connection meanwhile.
 class Appender {
  public:
-  Appender(Connection& connection, const std::string& table);
+  // In the background, DuckDB compresses earlier rows while the caller makes the next ones.
+  enum Pace : uint8_t { kInStep, kInBackground };
+
+  Appender(Connection& connection, const std::string& table, Pace pace = kInStep);
   ~Appender();
 
   Appender& add(int64_t number);

@@ -10,17 +10,19 @@
 
 namespace slotwise::store {
 
-// The `seconds` column of demand_hours. For each second: a header (its distance from the one
-// before, whether its job counts differ from that one's), its slot-ms, then perhaps the counts.
+// The `seconds` column of demand_hours. For each second: its slot-ms with a flag and, if flagged,
+// its distance from the second before and its two job counts. Most seconds follow one with the
+// same counts and need none.
 inline std::string pack_demand(Second hour, std::span<const DemandSecond> seconds) {
   std::string packed;
   DemandSecond previous{hour};
   for (const DemandSecond& demand : seconds) {
-    const bool counts_differ = demand.running_jobs != previous.running_jobs ||
-                               demand.pending_jobs != previous.pending_jobs;
-    put_varint(packed, (demand.second - previous.second) << 1 | (counts_differ ? 1 : 0));
-    put_varint(packed, demand.slot_ms);
-    if (counts_differ) {
+    const bool has_header = demand.second != previous.second + 1 ||
+                            demand.running_jobs != previous.running_jobs ||
+                            demand.pending_jobs != previous.pending_jobs;
+    put_varint(packed, demand.slot_ms << 1 | (has_header ? 1 : 0));
+    if (has_header) {
+      put_varint(packed, demand.second - previous.second);
       put_varint(packed, demand.running_jobs);
       put_varint(packed, demand.pending_jobs);
     }
@@ -34,10 +36,11 @@ inline void unpack_demand(Second hour, std::string_view packed, Window window,
   seconds.clear();
   DemandSecond demand{hour};
   for (VarintReader reader(packed); !reader.done();) {
-    const int64_t header = reader.number();
-    demand.second += header >> 1;
-    demand.slot_ms = reader.number();
-    if ((header & 1) != 0) {
+    const int64_t flagged = reader.number();
+    const bool has_header = (flagged & 1) != 0;
+    demand.slot_ms = flagged >> 1;
+    demand.second += has_header ? reader.number() : 1;
+    if (has_header) {
       demand.running_jobs = static_cast<int32_t>(reader.number());
       demand.pending_jobs = static_cast<int32_t>(reader.number());
     }

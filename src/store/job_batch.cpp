@@ -27,6 +27,11 @@ BatchJob* JobBatch::find(int64_t key) {
 }
 
 BatchJob& JobBatch::find_or_add(const JobRef& job) {
+  // A timeline's rows mostly continue the job of the row before.
+  if (last_ != nullptr && last_->job.job_id == job.job_id &&
+      last_->job.project_id == job.project_id && last_->job.location == job.location) {
+    return *last_;
+  }
   const auto [place, added] = by_key_.try_emplace(job_key(job));
   if (added) {
     place->second = &jobs_.emplace_back(place->first, Job{.location = keep(job.location),
@@ -35,7 +40,8 @@ BatchJob& JobBatch::find_or_add(const JobRef& job) {
                                                           .listed = false});
     bytes_ += sizeof(BatchJob) + sizeof(SecondRun);
   }
-  return *place->second;
+  last_ = place->second;
+  return *last_;
 }
 
 void JobBatch::add_sighting(BatchJob& entry, const Job& job, bool is_older) {
@@ -46,7 +52,7 @@ void JobBatch::add_sighting(BatchJob& entry, const Job& job, bool is_older) {
     if (field.job_text == nullptr) continue;
     std::string_view& text = merged.*field.job_text;
     const std::string_view kept = entry.job.*field.job_text;
-    text = text == kept ? kept : keep(text);
+    if (text.data() != kept.data()) text = text == kept ? kept : keep(text);
   }
   entry.job = merged;
 }

@@ -67,6 +67,7 @@ class JobBatch {
   ankerl::unordered_dense::map<int64_t, BatchJob*> by_key_;
   std::pmr::monotonic_buffer_resource texts_;
   ankerl::unordered_dense::set<std::string_view> shared_texts_;
+  BatchJob* last_ = nullptr;
   size_t bytes_ = 0;
 };
 

@@ -119,8 +119,8 @@ class Flush {
   }
 
   void append(const std::vector<Rewrite>& rewrites) {
-    Appender facts_table(context_.connection, "job_facts");
-    Appender use_table(context_.connection, "job_use");
+    Appender facts_table(context_.connection, "job_facts", Appender::kInBackground);
+    Appender use_table(context_.connection, "job_use", Appender::kInBackground);
     RowCounts counted_before;
     for (size_t index = 0; index < rewrites.size(); ++index) {
       if (index % 4096 == 0) {

@@ -9,18 +9,21 @@
 
 namespace slotwise::store {
 
-// The `seconds` column of job_use. For each second: a header (its distance from the one before,
-// whether runnable units follow, its state), its slot-ms, then perhaps its runnable units.
+// The `seconds` column of job_use. For each second: its slot-ms with a flag, a header if flagged,
+// then perhaps its runnable units. The header holds the distance from the second before, whether
+// runnable units follow, and the state. Most seconds follow one like them and need none.
 class JobSecondsPacker {
  public:
   explicit JobSecondsPacker(Second period = 0) : previous_(period) {}
 
   void add(const JobSecond& second) {
-    put_varint(bytes_, zigzag(second.second - previous_) << 3 | (second.runnable_units ? 4 : 0) |
-                           static_cast<uint64_t>(second.state));
-    put_varint(bytes_, second.slot_ms);
+    const uint8_t kind = (second.runnable_units ? 4 : 0) | static_cast<uint8_t>(second.state);
+    const bool has_header = second.second != previous_ + 1 || kind != kind_;
+    put_varint(bytes_, static_cast<uint64_t>(second.slot_ms) << 1 | (has_header ? 1 : 0));
+    if (has_header) put_varint(bytes_, zigzag(second.second - previous_) << 3 | kind);
     if (second.runnable_units) put_varint(bytes_, *second.runnable_units);
     previous_ = second.second;
+    kind_ = kind;
   }
 
   const std::string& bytes() const { return bytes_; }
@@ -28,17 +31,24 @@ class JobSecondsPacker {
  private:
   std::string bytes_;
   Second previous_;
+  uint8_t kind_ = 0;
 };
 
 // Calls visit(const JobSecond&) for each second packed in a row of job_use, in time order.
 template <typename Visit>
 void for_each_job_second(std::string_view packed, Second period, Visit visit) {
   JobSecond second{period};
+  uint64_t header = 0;
   for (VarintReader reader(packed); !reader.done();) {
-    const uint64_t header = reader.bits();
-    second.second += std::clamp(unzigzag(header >> 3), -kForever, kForever);  // if damaged
-    second.state = static_cast<JobState>(header & 3);
-    second.slot_ms = reader.number();
+    const uint64_t flagged = reader.bits();
+    second.slot_ms = static_cast<int64_t>(flagged >> 1);
+    if ((flagged & 1) != 0) {
+      header = reader.bits();
+      second.second += std::clamp(unzigzag(header >> 3), -kForever, kForever);  // if damaged
+      second.state = static_cast<JobState>(header & 3);
+    } else {
+      ++second.second;
+    }
     second.runnable_units = (header & 4) != 0 ? std::optional(reader.number()) : std::nullopt;
     visit(second);
   }

@@ -45,7 +45,9 @@ bool JobWriter::add_second(const JobRef& job, std::string_view reservation_id,
   batch_->add_second(entry, reservation_id, second);
   if (!entry.described_in_state) {
     in_source_.push_back(&entry);
-  } else if (second.state <= *entry.described_in_state) {
+  } else if (second.state <= *entry.described_in_state ||
+             (entry.job.listed && entry.job.end_time &&
+              entry.job.reservation_id == reservation_id)) {
     return false;
   }
   entry.described_in_state = second.state;

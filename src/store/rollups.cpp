@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "store/appender.h"
 #include "store/demand_packing.h"
@@ -144,20 +145,18 @@ void rebuild_rollups(Connection& connection, const WindowSet& touched, const Pro
   const std::vector<Window> hours = rebuild_pieces(touched, kHour);
   const std::vector<Window> days = rebuild_pieces(touched, kDay);
   double pieces_done = 0;
-  const auto rebuild_use_of = [&](Second grain, Window window) {
+  // The statements of the two take turns, but one's work in C++ overlaps the other's in SQL.
+  const auto rebuild = [&](Second grain, Window window, auto rebuild_demand) {
     progress("Summing use", pieces_done++ / static_cast<double>(hours.size() + days.size()));
-    for (const UseRollup& rollup : use_rollups()) {
-      if (rollup.grain == grain) rebuild_use(connection, rollup, window);
-    }
+    run_in_parallel(2, [&](size_t part) {
+      if (part == 0) return rebuild_demand(connection, window);
+      for (const UseRollup& rollup : use_rollups()) {
+        if (rollup.grain == grain) rebuild_use(connection, rollup, window);
+      }
+    });
   };
-  for (const Window window : hours) {
-    rebuild_use_of(kHour, window);
-    rebuild_demand_hours(connection, window);
-  }
-  for (const Window window : days) {
-    rebuild_use_of(kDay, window);
-    rebuild_demand_summaries(connection, window);
-  }
+  for (const Window window : hours) rebuild(kHour, window, rebuild_demand_hours);
+  for (const Window window : days) rebuild(kDay, window, rebuild_demand_summaries);
 }
 
 }  // namespace slotwise::store
