@@ -1,7 +1,6 @@
 -- The tables that are not a copy of one BigQuery view; src/store/schema.cpp makes those from the
 -- views' declarations. Slot time is in whole milliseconds. A `period` is the start of a stretch of
--- time, in seconds since 1970 UTC. Text that is unknown is NULL, never empty. Packed columns are
--- not compressed again: that takes time and saves nothing.
+-- time, in seconds since 1970 UTC. Text that is unknown is NULL, never empty.
 
 -- format_version, revision and whatever Writer::set_property leaves.
 CREATE TABLE properties (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
@@ -60,7 +59,7 @@ CREATE TABLE demand_hours (
   peak_slot_ms BIGINT,
   peak_running_jobs BIGINT,
   peak_pending_jobs BIGINT,
-  seconds BLOB USING COMPRESSION uncompressed  -- src/store/demand_packing.h
+  seconds BLOB  -- src/store/demand_packing.h; uncompressed, rows this long waste blocks
 );
 
 -- Peaks cannot be summed across reservations, so each location has its own. NULL is all locations.
@@ -71,7 +70,7 @@ CREATE TABLE demand_days (
   period BIGINT NOT NULL,
   location VARCHAR NOT NULL,
   reservation_id VARCHAR NOT NULL,
-  levels BLOB USING COMPRESSION uncompressed  -- src/store/distribution.h
+  levels BLOB  -- src/store/distribution.h
 );
 
 -- When each snapshot view was read. An object that a snapshot lacks did not exist then.
