@@ -34,6 +34,7 @@ struct Appender::State {
     bool is_boolean;
   };
 
+  Connection& connection;
   Pace pace;
   duckdb_appender appender = nullptr;
   std::vector<duckdb_logical_type> types;
@@ -47,6 +48,7 @@ struct Appender::State {
   ~State() {
     if (sending.valid()) sending.wait();
     for (duckdb_logical_type& type : types) duckdb_destroy_logical_type(&type);
+    const auto lock = connection.turn();
     duckdb_appender_destroy(&appender);
   }
 
@@ -67,6 +69,7 @@ struct Appender::State {
   }
 
   void send(const Chunks& full) const {
+    const auto lock = connection.turn();
     for (const auto& chunk : full) check(duckdb_append_data_chunk(appender, chunk->rows));
     check(duckdb_appender_flush(appender));
   }
@@ -87,7 +90,8 @@ struct Appender::State {
 };
 
 Appender::Appender(Connection& connection, const std::string& table, Pace pace)
-    : state_(new State{pace}) {
+    : state_(new State{connection, pace}) {
+  const auto lock = connection.turn();
   state_->check(duckdb_appender_create(static_cast<duckdb_connection>(connection.handle()), nullptr,
                                        table.c_str(), &state_->appender));
   for (idx_t index = 0; index < duckdb_appender_column_count(state_->appender); ++index) {

@@ -78,6 +78,7 @@ Connection::Connection(const Database& database) : database_(database) {
 void Connection::execute(const std::string& sql) { query(sql); }
 
 Result Connection::query(const std::string& sql) {
+  const auto lock = turn();
   duckdb_result result{};
   duckdb_query(native(*this), c_text(sql), &result);
   return Result(&result);

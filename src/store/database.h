@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,7 +23,8 @@ class Database {
   std::shared_ptr<void> handle_;
 };
 
-// For one thread at a time. A failed statement throws Error with DuckDB's message.
+// Threads may share it for query() and Appenders, which take turns. A failed statement throws Error
+// with DuckDB's message.
 class Connection {
  public:
   explicit Connection(const Database& database);
@@ -38,9 +40,12 @@ class Connection {
   void interrupt();  // from any thread
 
   void* handle() const { return handle_.get(); }
+  // Held around any call on handle() that runs a statement.
+  std::unique_lock<std::mutex> turn() const { return std::unique_lock(*statements_); }
 
  private:
   Database database_;
+  std::shared_ptr<std::mutex> statements_ = std::make_shared<std::mutex>();
   std::shared_ptr<void> handle_;
 };
 
