@@ -32,7 +32,7 @@ class Descent {
     best_cost_ = costs({start}).front();
   }
 
-  Sizes run() {
+  Sizes run(Reach reach) {
     int64_t peak_slots = 0;
     for (const Bounds& bounds : bounds_) peak_slots = std::max(peak_slots, bounds.peak_slots());
     for (const Size& size : start_) peak_slots = std::max(peak_slots, size.baseline);
@@ -41,6 +41,7 @@ class Descent {
 
     // As many step sizes at once as fill the lanes.
     const size_t at_once = std::max<size_t>(1, sim::kMostLanes / 2 / trials_->sets()[0].size());
+    if (reach == Reach::near) steps.resize(std::min(steps.size(), at_once));
     for (size_t end = steps.size(); end > 0; end -= std::min(end, at_once)) {
       const size_t first = end - std::min(end, at_once);
       while (improve(std::span(steps).subspan(first, std::min(at_once, steps.size() - first)))) {
@@ -149,8 +150,8 @@ class Descent {
 
 }  // namespace
 
-Sizes fit_baselines(Trials& trials, const Tariff& tariff, const Sizes& start) {
-  return start.empty() ? start : Descent(trials, tariff, start).run();
+Sizes fit_baselines(Trials& trials, const Tariff& tariff, const Sizes& start, Reach reach) {
+  return start.empty() ? start : Descent(trials, tariff, start).run(reach);
 }
 
 }  // namespace slotwise::planner

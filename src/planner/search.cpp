@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "planner/baselines.h"
-
 namespace slotwise::planner {
 namespace {
 
@@ -175,8 +173,11 @@ Choice Search::without_idle_changes(const Choice& choice) {
   for (size_t place = 0; place < undone.size(); ++place) {
     Size& size = undone[place];
     if (size.total() >= today[place].total()) continue;
-    size = size.baseline == today[place].baseline
-               ? Size{size.baseline, today[place].extra, size.fluid}
+    // Today's maximum will do on a lower baseline too, as long as it clears the peak.
+    const Size same_extra{size.baseline, today[place].extra, size.fluid};
+    const bool will_do = size.baseline < today[place].baseline && trials_->today().reservations[place].settings.scaling_mode.empty() && bounds_[place].is_widest(same_extra);
+    size = size.baseline == today[place].baseline || will_do
+               ? same_extra
                : bounds_[place].fit(size.baseline, today[place].total(), size.fluid);
   }
   const double hourly_margin = choice.hourly_cost * kWorthLowering;
@@ -190,9 +191,9 @@ Choice Search::without_idle_changes(const Choice& choice) {
   return judge(undo_where(roomy.sizes, undone, 0));
 }
 
-Choice Search::refit(const Sizes& start) {
+Choice Search::refit(const Sizes& start, Reach reach) {
   Choice best = judge(start);
-  const Sizes fitted = fit_baselines(*trials_, tariff_, start);
+  const Sizes fitted = fit_baselines(*trials_, tariff_, start, reach);
   if (fitted != start || !best.meets_limits) consider(tightened(fitted), best);
   return best;
 }
@@ -207,12 +208,12 @@ Choice Search::best() {
     fluid[place].fluid |= goal_.may_turn_on_fluid && !frozen;
     widest[place] = bounds_[place].widest(fluid[place]);
   }
-  widest = fit_baselines(*trials_, tariff_, widest);
+  widest = fit_baselines(*trials_, tariff_, widest, Reach::far);
 
   Choice best = today;
   consider(fluid, best);
   consider(widest, best);
-  consider(refit(tightened(widest)).sizes, best);
+  consider(refit(tightened(widest), Reach::near).sizes, best);
   polish(best);
   best = without_idle_changes(best);
   return best.beats(today) ? best : today;

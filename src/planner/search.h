@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "planner/baselines.h"
 #include "planner/bounds.h"
 #include "planner/sizes.h"
 #include "planner/tariff.h"
@@ -34,7 +35,7 @@ class Search {
   // Never dearer than today's sizes if those meet the limits.
   Choice best();
   // Quicker, from sizes that were good under another tariff.
-  Choice refit(const Sizes& start);
+  Choice refit(const Sizes& start, Reach reach = Reach::far);
 
  private:
   Choice judge(const Sizes& sizes);

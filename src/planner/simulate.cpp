@@ -195,6 +195,7 @@ Answer simulate(store::Reader& reader, const Request& request) {
     total += on_demand;
     answer.notes.emplace_back(
         "The (on-demand) row is the cost of all on-demand queries after the moves.");
+    selection.note_missing_jobs(answer.notes);
   }
   for (Row& row : answer.table.rows) row.resize(columns.size());
 

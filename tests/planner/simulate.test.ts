@@ -203,3 +203,31 @@ test("what BigQuery would refuse is refused, with the reason", async (t) => {
   }
   expectRow(await rowOf(app, ETL, "etl.slot_capacity=130"), { baseline_slot_seconds: 130 * 86_400 });
 });
+
+test("pruned hours are replayed as one stream, at the same cost", async (t) => {
+  const app = new Slotwise(t);
+  const jobs = [job("a", NOON, steady(30, 120)), job("b", NOON, steady(70, 120))];
+  await app.load([jobs, timeline(...jobs), [reservation("etl", 0, 1000)]]);
+  await app.run("prune", "--before", "2026-05-10");
+  const answer = await simulate(app);
+  expectRow(only(answer.rows), { used_slot_seconds: 12_000, autoscale_slot_seconds: 12_000 });
+  assert.match(answer.notes.join("\n"), /delays are for the reservation and not for each job/);
+  // The first minute is half done when the second joins it. It then gets 25 slots, for 120 s.
+  const halved = await simulate(app, "etl.autoscale_max_slots=50");
+  expectRow(only(halved.rows), { used_slot_seconds: 12_000, delay_max_seconds: 120 });
+  assert.deepEqual(halved.slowest_jobs, []);
+  assert.equal((await app.answer("plan", ...days(1))).projects, undefined);
+});
+
+test("work that piles up beyond following is still all served", async (t) => {
+  const app = new Slotwise(t);
+  const jobs = Array.from({ length: 1000 }, (_, n) => job(`j${n}`, NOON, steady(500, 10)));
+  await app.load([jobs, [reservation("etl", 0, 50)]]);
+  const answer = await simulate(app);
+  expectRow(only(answer.rows), {
+    used_slot_seconds: 5_000_000,
+    autoscale_slot_seconds: 5_000_000,
+    delay_max_seconds: null,
+  });
+  assert.match(answer.notes.join("\n"), /one backlog/);
+});

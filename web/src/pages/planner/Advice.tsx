@@ -133,6 +133,7 @@ export function Advice({ plan }: { plan: Resource<Plan> }) {
         title="On demand or a reservation"
         description="What each project adds to the planned reservations, against its bytes at the on-demand price."
         pageSize={10}
+        empty="This takes every job of the window, and some are not stored."
         columns={[
           "project_id",
           "reservation_id",
