@@ -44,19 +44,25 @@ std::string describe_resize(const Size& from, const Size& to) {
   return join(parts, ", ");
 }
 
-// Baselines rise before any fall, so that no step on the way is starved of slots.
+// Where baselines move between reservations, no half of the move has a cost of its own, so the
+// pool's resizing is one step.
 std::vector<Step> resizing_steps(const PoolPlan& plan, Sizes sizes) {
   std::vector<Step> steps;
-  for (const bool rising : {true, false}) {
-    for (size_t place = 0; place < sizes.size(); ++place) {
-      const Size& planned = plan.planned.sizes[place];
-      if (planned == sizes[place] || (planned.baseline > sizes[place].baseline) != rising) continue;
-      const std::string description = describe_resize(sizes[place], planned);
-      sizes[place] = planned;
-      steps.push_back({plan.reservations[place]->id, description, sizes});
-    }
+  std::vector<std::string> names;
+  bool rises = false;
+  bool falls = false;
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    const Size& planned = plan.planned.sizes[place];
+    if (planned == sizes[place]) continue;
+    rises |= planned.baseline > sizes[place].baseline;
+    falls |= planned.baseline < sizes[place].baseline;
+    const std::string description = describe_resize(sizes[place], planned);
+    sizes[place] = planned;
+    steps.push_back({plan.reservations[place]->id, description, sizes});
+    names.push_back(plan.reservations[place]->name);
   }
-  return steps;
+  if (!rises || !falls) return steps;
+  return {{"", fmt::format("move baselines among {}, and resize them", name_some(names)), sizes}};
 }
 
 void add_savings(const PoolPlan& plan, Table& table) {
@@ -87,7 +93,7 @@ void add_savings(const PoolPlan& plan, Table& table) {
   const bool recommits = plan.planned.accepted != plan.now.accepted;
   if (!recommits) hourly_costs.back() = plan.planned.hourly_cost;
   for (size_t i = 0; i < steps.size(); ++i) {
-    table.rows.push_back({"resize", steps[i].reservation_id, steps[i].description,
+    table.rows.push_back({"resize", text_or_null(steps[i].reservation_id), steps[i].description,
                           plan.monthly(hourly_costs[i] - hourly_costs[i + 1]).value()});
   }
   if (!recommits) return;

@@ -11,6 +11,10 @@ namespace {
 // Borrowed slots are free but can be reclaimed. Counting them as a trifle breaks ties in favour of
 // giving a baseline to the reservation that uses it.
 constexpr double kBorrowingPenalty = 1e-4;
+// Likewise a reservation keeps the baseline that it has, unless taking it away really saves.
+constexpr double kLoweringPenalty = 0.01;
+// Above this replay work, a pool that shares slots is searched on a sample first.
+constexpr int64_t kWorthSampling = 5'000'000;
 constexpr double kLeastGain = 1e-9;
 constexpr size_t kTransferEnds = 3;  // the most promising givers and takers are paired
 
@@ -23,16 +27,17 @@ struct Move {
 
 class Descent {
  public:
-  Descent(Trials& trials, const Tariff& tariff, const Sizes& start)
+  Descent(Trials& trials, const Tariff& tariff, const Sizes& start, bool sampled)
       : trials_(&trials),
         tariff_(&tariff),
         bounds_(Bounds::of(trials)),
         start_(start),
-        best_(start) {
-    best_cost_ = costs({start}).front();
-  }
+        today_(trials.sizes_today()),
+        sampled_(sampled) {}
 
-  Sizes run(Reach reach) {
+  Sizes run(const Sizes& from, Reach reach) {
+    best_ = from;
+    best_cost_ = costs({from}).front();
     int64_t peak_slots = 0;
     for (const Bounds& bounds : bounds_) peak_slots = std::max(peak_slots, bounds.peak_slots());
     for (const Size& size : start_) peak_slots = std::max(peak_slots, size.baseline);
@@ -63,13 +68,17 @@ class Descent {
   }
 
   std::vector<double> costs(const std::vector<Sizes>& candidates) {
-    const std::vector<sim::Screening> screened = trials_->screen(candidates, *tariff_);
+    const std::vector<sim::Screening> screened = trials_->screen(candidates, *tariff_, sampled_);
     std::vector<double> hourly(candidates.size());
     for (size_t i = 0; i < candidates.size(); ++i) {
       const double slot_seconds =
           screened[i].autoscale + screened[i].unserved + screened[i].borrowed * kBorrowingPenalty;
-      hourly[i] =
-          fixed_cost(candidates[i]) + trials_->mean_slots(slot_seconds) * tariff_->payg_slot_hour;
+      double slots = trials_->mean_slots(slot_seconds);
+      for (size_t place = 0; place < today_.size(); ++place) {
+        const int64_t lowered = today_[place].baseline - candidates[i][place].baseline;
+        if (lowered > 0) slots += static_cast<double>(lowered) * kLoweringPenalty;
+      }
+      hourly[i] = fixed_cost(candidates[i]) + slots * tariff_->payg_slot_hour;
     }
     return hourly;
   }
@@ -143,15 +152,22 @@ class Descent {
   Trials* trials_;
   const Tariff* tariff_;
   std::vector<Bounds> bounds_;
-  Sizes start_;
+  Sizes start_;  // gives the total sizes
   Sizes best_;
+  Sizes today_;
+  bool sampled_;
   double best_cost_ = 0;
 };
 
 }  // namespace
 
 Sizes fit_baselines(Trials& trials, const Tariff& tariff, const Sizes& start, Reach reach) {
-  return start.empty() ? start : Descent(trials, tariff, start).run(reach);
+  if (start.empty()) return start;
+  const bool samples =
+      reach == Reach::far && trials.sets()[0].size() > 1 && trials.replay_work() > kWorthSampling;
+  if (!samples) return Descent(trials, tariff, start, false).run(start, reach);
+  const Sizes rough = Descent(trials, tariff, start, true).run(start, reach);
+  return Descent(trials, tariff, start, false).run(rough, Reach::near);
 }
 
 }  // namespace slotwise::planner

@@ -161,9 +161,10 @@ void add_advice(const analysis::Selection& selection, const cost::Prices& prices
   sections.push_back({"growth", growth_table(plans)});
   sections.push_back({"commitment_options", commitment_options_table(plans, prices)});
   if (const WindowSet kept = selection.kept(); !kept.empty()) {
-    answer.notes.push_back(fmt::format(
-        "Comparing projects on demand and in reservations takes every job, and not all are stored before {}. Start later with --from.",
-        format_time(to_micros(kept.hull().to))));
+    answer.notes.push_back(
+        fmt::format("Comparing projects on demand and in reservations takes every job, and not all "
+                    "are stored before {}. Start later with --from.",
+                    format_time(to_micros(kept.hull().to))));
     return;
   }
   sections.push_back(

@@ -175,7 +175,9 @@ Choice Search::without_idle_changes(const Choice& choice) {
     if (size.total() >= today[place].total()) continue;
     // Today's maximum will do on a lower baseline too, as long as it clears the peak.
     const Size same_extra{size.baseline, today[place].extra, size.fluid};
-    const bool will_do = size.baseline < today[place].baseline && trials_->today().reservations[place].settings.scaling_mode.empty() && bounds_[place].is_widest(same_extra);
+    const bool will_do = size.baseline < today[place].baseline &&
+                         trials_->today().reservations[place].settings.scaling_mode.empty() &&
+                         bounds_[place].is_widest(same_extra);
     size = size.baseline == today[place].baseline || will_do
                ? same_extra
                : bounds_[place].fit(size.baseline, today[place].total(), size.fluid);

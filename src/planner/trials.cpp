@@ -12,6 +12,18 @@ namespace {
 constexpr size_t kMostRememberedUsages = 2'000'000;
 constexpr size_t kMostRememberedCandidates = 50'000;
 
+// Ten minutes in every seventy fall on each part of the hour and the day in turn.
+constexpr Second kSampleLength = 10 * kMinute;
+constexpr int kSampleStride = 7;
+
+WindowSet sample_of(Window window) {
+  WindowSet sample;
+  for (Second from = window.from; from < window.to; from += kSampleLength * kSampleStride) {
+    sample.add(window.clip({from, from + kSampleLength}));
+  }
+  return sample;
+}
+
 std::vector<Window> cut_into_periods(Window window) {
   const Second step = window.seconds() > 2 * kDay ? kHour : 5 * kMinute;
   std::vector<Window> periods;
@@ -35,7 +47,8 @@ Trials::Trials(std::vector<const sim::Load*> loads, sim::PoolSettings today, Win
     : loads_(std::move(loads)),
       today_(std::move(today)),
       covered_(std::move(covered)),
-      periods_(cut_into_periods(covered_.hull())) {
+      periods_(cut_into_periods(covered_.hull())),
+      sample_(sample_of(covered_.hull())) {
   const sim::Stretch whole{covered_.hull(), std::make_shared<sim::PoolSettings>(today_)};
   sets_ = sim::coupled_places({&whole, 1});
 }
@@ -141,8 +154,8 @@ std::vector<sim::Outcome> Trials::replay(const Sizes& sizes, const Tariff& tarif
   return outcomes;
 }
 
-std::vector<sim::Screening> Trials::screen(std::span<const Sizes> candidates,
-                                           const Tariff& tariff) {
+std::vector<sim::Screening> Trials::screen(std::span<const Sizes> candidates, const Tariff& tariff,
+                                           bool sampled) {
   std::map<Key, sim::Screening> needed;
   std::vector<const sim::Screening*> parts;  // by candidate, then by set
   for (const Sizes& sizes : candidates) {
@@ -153,8 +166,9 @@ std::vector<sim::Screening> Trials::screen(std::span<const Sizes> candidates,
 
   std::vector<std::pair<size_t, std::vector<sim::Candidate>>> batches;
   std::unique_lock lock(mutex_);
+  std::map<Key, sim::Screening>& screened = screened_[sampled];
   for (auto& [key, screening] : needed) {
-    if (const auto known = screened_.find(key); known != screened_.end()) {
+    if (const auto known = screened.find(key); known != screened.end()) {
       screening = known->second;
       continue;
     }
@@ -167,19 +181,22 @@ std::vector<sim::Screening> Trials::screen(std::span<const Sizes> candidates,
   lock.unlock();
   run_in_parallel(batches.size(), [&](size_t batch) {
     const auto& [set, batched] = batches[batch];
-    const std::vector<sim::Screening> results = sim::screen(screened_pool(set), batched);
+    sim::ScreenedPool pool = screened_pool(set);
+    if (sampled) pool.windows = sample_;
+    const std::vector<sim::Screening> results = sim::screen(pool, batched);
     for (size_t i = 0; i < results.size(); ++i) needed.at({set, batched[i]}) = results[i];
   });
   lock.lock();
-  if (screened_.size() > kMostRememberedCandidates) screened_.clear();
-  screened_.insert(needed.begin(), needed.end());
+  if (screened.size() > kMostRememberedCandidates) screened.clear();
+  screened.insert(needed.begin(), needed.end());
   lock.unlock();
 
+  const double scale = sampled ? kSampleStride : 1;
   std::vector<sim::Screening> sums(candidates.size());
   for (size_t i = 0; i < parts.size(); ++i) {
     sim::Screening& sum = sums[i / sets_.size()];
-    sum.autoscale += parts[i]->autoscale;
-    sum.borrowed += parts[i]->borrowed;
+    sum.autoscale += parts[i]->autoscale * scale;
+    sum.borrowed += parts[i]->borrowed * scale;
     sum.unserved += parts[i]->unserved;
   }
   return sums;

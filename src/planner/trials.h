@@ -32,7 +32,9 @@ class Trials {
   // A full replay has usage for each of periods(); the other kinds have one stretch.
   std::vector<sim::Outcome> replay(const Sizes& sizes, const Tariff& tariff, sim::Replay kind);
   const std::vector<Window>& periods() const { return periods_; }  // none crosses a UTC hour
-  std::vector<sim::Screening> screen(std::span<const Sizes> candidates, const Tariff& tariff);
+  // With `sampled`, it replays a seventh of the time and scales the results up.
+  std::vector<sim::Screening> screen(std::span<const Sizes> candidates, const Tariff& tariff,
+                                     bool sampled);
 
   // The part of a candidate that concerns one of sets().
   sim::Candidate candidate(const Sizes& sizes, const Tariff& tariff, size_t set) const;
@@ -53,10 +55,11 @@ class Trials {
   sim::PoolSettings today_;
   WindowSet covered_;
   std::vector<Window> periods_;
+  WindowSet sample_;
   std::vector<std::vector<size_t>> sets_;
   std::mutex mutex_;
   std::map<sim::Replay, std::map<Key, Outcomes>> replayed_;
-  std::map<Key, sim::Screening> screened_;
+  std::map<bool, std::map<Key, sim::Screening>> screened_;  // by whether sampled
 };
 
 }  // namespace slotwise::planner
