@@ -19,7 +19,9 @@ async function report(title: string, runs: number, work: (run: number) => unknow
 }
 
 const plan = (...more: string[]) =>
-  execFileSync(BINARY, ["plan", "--store", store, "--last", "30d", "--commit", "3y", ...more], { stdio: "pipe" });
+  execFileSync(BINARY, ["plan", "--store", store, "--last", "30d", "--commit", "3y", ...more], {
+    stdio: "pipe",
+  });
 await report("plan", 3, () => plan());
 await report("plan --brief", 3, () => plan("--brief"));
 
@@ -27,7 +29,9 @@ const server = spawn(BINARY, ["serve", "--store", store, "--listen", "127.0.0.1:
 try {
   const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
   const ask = async (query: string) => {
-    const response = await fetch(`${line.match(/http:\/\/[\d.:]+/)[0]}/api/v1/plan?last=30d&commit=3y&brief=true${query}`);
+    const response = await fetch(
+      `${line.match(/http:\/\/[\d.:]+/)[0]}/api/v1/plan?last=30d&commit=3y&brief=true${query}`,
+    );
     if (!response.ok) throw new Error(await response.text());
     return response.json();
   };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "planner/baselines.h"
+
 namespace slotwise::planner {
 namespace {
 
@@ -193,29 +195,41 @@ Choice Search::without_idle_changes(const Choice& choice) {
   return judge(undo_where(roomy.sizes, undone, 0));
 }
 
-Choice Search::refit(const Sizes& start, Reach reach) {
-  Choice best = judge(start);
-  const Sizes fitted = fit_baselines(*trials_, tariff_, start, reach);
-  if (fitted != start || !best.meets_limits) consider(tightened(fitted), best);
+// With maxima that delay nothing, screening is all but exact.
+Sizes Search::fitted_without_delay(Sizes sizes) {
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    sizes[place] = bounds_[place].widest(sizes[place]);
+  }
+  return fit_baselines(*trials_, tariff_, sizes, Reach::far);
+}
+
+// Fluid scaling never costs more and delays nothing, so it is tried everywhere at once.
+Sizes Search::with_fluid(Sizes sizes) const {
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    const bool frozen = !trials_->today().reservations[place].settings.baseline_billed;
+    sizes[place].fluid |= goal_.may_turn_on_fluid && !frozen;
+  }
+  return sizes;
+}
+
+Choice Search::refit(const Sizes& start) {
+  Choice best = judge(tightened(fitted_without_delay(with_fluid(start))));
+  consider(start, best);
+  polish(best);
   return best;
 }
 
 Choice Search::best() {
   const Choice today = judge(trials_->sizes_today());
-  Sizes fluid = today.sizes;
-  Sizes widest = today.sizes;
-  for (size_t place = 0; place < widest.size(); ++place) {
-    // Fluid scaling never costs more and delays nothing, so it is tried everywhere at once.
-    const bool frozen = !trials_->today().reservations[place].settings.baseline_billed;
-    fluid[place].fluid |= goal_.may_turn_on_fluid && !frozen;
-    widest[place] = bounds_[place].widest(fluid[place]);
-  }
-  widest = fit_baselines(*trials_, tariff_, widest, Reach::far);
-
+  const Sizes widest = fitted_without_delay(with_fluid(today.sizes));
+  const Sizes tight = tightened(widest);
   Choice best = today;
-  consider(fluid, best);
+  consider(with_fluid(today.sizes), best);
   consider(widest, best);
-  consider(refit(tightened(widest), Reach::near).sizes, best);
+  consider(tight, best);
+  // Lower maxima push work into quiet seconds, which can make another baseline pay.
+  const Sizes refitted = fit_baselines(*trials_, tariff_, tight, Reach::near);
+  if (refitted != tight) consider(tightened(refitted), best);
   polish(best);
   best = without_idle_changes(best);
   return best.beats(today) ? best : today;

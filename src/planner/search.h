@@ -3,7 +3,6 @@
 #include <functional>
 #include <vector>
 
-#include "planner/baselines.h"
 #include "planner/bounds.h"
 #include "planner/sizes.h"
 #include "planner/tariff.h"
@@ -35,13 +34,15 @@ class Search {
   // Never dearer than today's sizes if those meet the limits.
   Choice best();
   // Quicker, from sizes that were good under another tariff.
-  Choice refit(const Sizes& start, Reach reach = Reach::far);
+  Choice refit(const Sizes& start);
 
  private:
   Choice judge(const Sizes& sizes);
   void consider(const Sizes& sizes, Choice& best);
   bool meets_limit(const Sizes& sizes, size_t place, const sim::Outcome& outcome) const;
   std::vector<bool> limits_met(const Sizes& sizes);
+  Sizes with_fluid(Sizes sizes) const;
+  Sizes fitted_without_delay(Sizes sizes);
   Sizes tightened(Sizes sizes);
   Sizes widened_to_limits(Sizes sizes);
   std::vector<Sizes> neighbours(const Sizes& sizes, int64_t steps) const;

@@ -113,6 +113,7 @@ void expect_near_exhaustive(size_t reservations, unsigned seeds) {
 
 TEST(Search, ComesWithinOnePercentForOneReservation) { expect_near_exhaustive(1, 200); }
 TEST(Search, ComesWithinOnePercentForTwoReservations) { expect_near_exhaustive(2, 100); }
+TEST(Search, ComesWithinOnePercentForThreeReservations) { expect_near_exhaustive(3, 4); }
 
 }  // namespace
 }  // namespace slotwise::planner
