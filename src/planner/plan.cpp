@@ -153,7 +153,9 @@ void add_advice(const analysis::Selection& selection, const cost::Prices& prices
     }
   }
   std::vector<Section>& sections = answer.sections;
-  sections.push_back({"renewals", renewals_table(plans)});
+  const Table renewals = renewals_table(plans);
+  add_renewal_notes(renewals, answer.notes);
+  sections.push_back({"renewals", renewals});
   if (plans.empty()) return;
   sections.push_back({"savings", savings_table(plans)});
   sections.push_back({"frontier", frontier_table(plans, options)});

@@ -109,4 +109,17 @@ void add_plan_notes(const analysis::Selection& selection, const PlanOptions& opt
   add_history_notes(selection, options, workload, plans, notes);
 }
 
+void add_renewal_notes(const Table& renewals, Notes& notes) {
+  for (size_t row = 0; row < renewals.rows.size(); ++row) {
+    const auto text = [&](std::string_view column) { return to_text(renewals.at(row, column)); };
+    if (term_of_plan(text("renewal_plan")) == nullptr ||
+        text("slots_to_keep") == text("slot_count"))
+      continue;
+    notes.push_back(
+        fmt::format("Only {} of the {} slots of commitment {} are worth renewing, once the "
+                    "reservations are resized to match.",
+                    text("slots_to_keep"), text("slot_count"), text("capacity_commitment_id")));
+  }
+}
+
 }  // namespace slotwise::planner

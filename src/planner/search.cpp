@@ -14,8 +14,10 @@ constexpr double kSameCost = 1e-9;
 // Lowering maxima takes away headroom, which is not worth less than this share of the pool's cost.
 constexpr double kWorthLowering = 0.002;
 // Polishing stops after this much replay work, so it is for small pools and short histories.
-constexpr int64_t kPolishWork = 30'000'000;
+constexpr int64_t kPolishWork = 40'000'000;
 constexpr int64_t kFarthestPolishSteps = 5;
+constexpr size_t kMostForTwoGivers = 4;  // reservations
+constexpr int64_t kOverheadWork = 100;   // of a replay, for each reservation
 
 }  // namespace
 
@@ -62,7 +64,7 @@ std::vector<bool> Search::limits_met(const Sizes& sizes) {
 }
 
 // Bisects for the smallest size that meets the limit, for all reservations in the same replays.
-Sizes Search::tightened(Sizes sizes) {
+Sizes Search::tightened(Sizes sizes, std::optional<size_t> left_wide) {
   std::vector<int64_t> low;
   std::vector<int64_t> high;  // known to be enough
   for (size_t place = 0; place < sizes.size(); ++place) {
@@ -70,6 +72,7 @@ Sizes Search::tightened(Sizes sizes) {
     low.push_back(bounds.assured(bounds.assuring(sizes[place], 0)));
     high.push_back(bounds.assured(bounds.widest(sizes[place])));
   }
+  if (left_wide) low[*left_wide] = high[*left_wide];
   const auto middle = [&](size_t place) {
     return low[place] + floor_to((high[place] - low[place]) / 2, kSlotStep);
   };
@@ -103,8 +106,7 @@ Sizes Search::widened_to_limits(Sizes sizes) {
   }
 }
 
-// Those in which one baseline is `steps` higher or lower, or one gives so many to another.
-// Only the nearest neighbours also differ in their total size.
+// Those in which one baseline is `steps` higher or lower, or others give it about so many.
 std::vector<Sizes> Search::neighbours(const Sizes& sizes, int64_t steps) const {
   std::set<Sizes> found;
   const auto changed = [&](Sizes from, size_t place, int64_t baseline_steps, int64_t total_steps) {
@@ -121,9 +123,15 @@ std::vector<Sizes> Search::neighbours(const Sizes& sizes, int64_t steps) const {
       }
     }
     for (size_t giver = 0; giver < sizes.size(); ++giver) {
+      if (giver == place) continue;
+      found.insert(changed(changed(sizes, giver, -steps, -steps), place, steps, steps));
       for (const int64_t taken : {steps - 1, steps, steps + 1}) {
-        if (giver != place)
-          found.insert(changed(changed(sizes, giver, -steps, 0), place, taken, 0));
+        const Sizes raised = changed(sizes, place, taken, 0);
+        found.insert(changed(raised, giver, -steps, 0));
+        for (size_t other = 0; other < sizes.size() && sizes.size() <= kMostForTwoGivers; ++other) {
+          if (other == place || other == giver) continue;
+          found.insert(changed(changed(raised, giver, 1 - steps, 0), other, -1, 0));
+        }
       }
     }
   }
@@ -135,8 +143,9 @@ std::vector<Sizes> Search::neighbours(const Sizes& sizes, int64_t steps) const {
 void Search::polish(Choice& best) {
   const auto sets = std::ssize(trials_->sets());
   const bool shares = sets == 1 && best.sizes.size() > 1;
-  const int64_t work_each =
-      (shares ? 4 : 1) * (1 + trials_->replay_work() / std::max<int64_t>(1, sets));
+  const int64_t work_each = (shares ? 1 + std::ssize(best.sizes) : 1) *
+                            (kOverheadWork * std::ssize(best.sizes) +
+                             trials_->replay_work() / std::max<int64_t>(1, sets));
   int64_t work_left = kPolishWork;
   for (int64_t steps = 1; steps <= kFarthestPolishSteps; ++steps) {
     if (work_each * std::ssize(best.sizes) * std::ssize(best.sizes) > work_left) return;
@@ -149,6 +158,9 @@ void Search::polish(Choice& best) {
       // Another baseline changes what the others can borrow, and so the maxima that they need.
       if (shares && !std::ranges::equal(sizes, before, {}, &Size::baseline, &Size::baseline)) {
         consider(tightened(sizes), best);
+        // One whose jobs are never late may leave the others more to borrow.
+        for (size_t place = 0; place < sizes.size(); ++place)
+          consider(tightened(sizes, place), best);
       }
     }
     if (best.sizes != before) steps = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "planner/bounds.h"
@@ -43,7 +44,7 @@ class Search {
   std::vector<bool> limits_met(const Sizes& sizes);
   Sizes with_fluid(Sizes sizes) const;
   Sizes fitted_without_delay(Sizes sizes);
-  Sizes tightened(Sizes sizes);
+  Sizes tightened(Sizes sizes, std::optional<size_t> left_wide = {});
   Sizes widened_to_limits(Sizes sizes);
   std::vector<Sizes> neighbours(const Sizes& sizes, int64_t steps) const;
   void polish(Choice& best);

@@ -112,6 +112,8 @@ test("a commitment is sunk until it ends, and then only its useful slots are kep
     monthly_cost_3y: 200 * 0.036 * MONTH_HOURS,
   });
 
+  assert.match(notes(sunk), /Only 200 of the 500 slots of commitment 7 are worth renewing/);
+
   const later = ["--at", iso(at("00:00", 301))];
   const ended = await plan(app, ...later);
   expectRow(summary(ended), {

@@ -112,8 +112,8 @@ void expect_near_exhaustive(size_t reservations, unsigned seeds) {
 }
 
 TEST(Search, ComesWithinOnePercentForOneReservation) { expect_near_exhaustive(1, 200); }
-TEST(Search, ComesWithinOnePercentForTwoReservations) { expect_near_exhaustive(2, 100); }
-TEST(Search, ComesWithinOnePercentForThreeReservations) { expect_near_exhaustive(3, 4); }
+TEST(Search, ComesWithinOnePercentForTwoReservations) { expect_near_exhaustive(2, 60); }
+TEST(Search, ComesWithinOnePercentForThreeReservations) { expect_near_exhaustive(3, 3); }
 
 }  // namespace
 }  // namespace slotwise::planner

@@ -137,7 +137,7 @@ export function Planner() {
           </button>
         )}
       </Card>
-      <Notes of={[brief]} />
+      <Notes of={plan.loading ? [brief] : [brief, plan]} />
       {rows.length > 0 && (
         <>
           <Columns>

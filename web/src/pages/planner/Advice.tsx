@@ -5,7 +5,7 @@ import type { Column } from "../../components/columns.tsx";
 import { Loaded } from "../../components/Loaded.tsx";
 import { Table, type TableProps } from "../../components/Table.tsx";
 import { numberIn, type Resource, type Row, textIn } from "../../lib/api.ts";
-import { formatPercent, UNKNOWN } from "../../lib/format.ts";
+import { formatPercent, shortReservation, UNKNOWN } from "../../lib/format.ts";
 import { formatTime, parseTime } from "../../lib/time.ts";
 import type { Plan } from "./plan.ts";
 
@@ -37,7 +37,12 @@ const SAVED = { key: "monthly_cost_saved", label: "Saves a month" };
 
 function deadline(row: Row): string {
   const time = textIn(row, "deadline");
-  return time === null ? UNKNOWN : formatTime(parseTime(time), "minute");
+  return time === null ? UNKNOWN : formatTime(parseTime(time));
+}
+
+function describeChange(row: Row): string {
+  const id = textIn(row, "reservation_id");
+  return `${id === null ? "Pool" : shortReservation(id)}: ${row.description}`;
 }
 
 export function Savings({ plan }: { plan: Resource<Plan> }) {
@@ -50,7 +55,7 @@ export function Savings({ plan }: { plan: Resource<Plan> }) {
       empty="The plan changes nothing."
       sort="-monthly_cost_saved"
       pageSize={5}
-      columns={["reservation_id", { key: "description", label: "Change", wrap: true }, SAVED]}
+      columns={[{ key: "description", label: "Change", wrap: true, render: describeChange }, SAVED]}
     />
   );
 }
