@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { expectRow, only } from "../support/expect.ts";
+import { expectRow, only, seededRandom } from "../support/expect.ts";
 import {
   at,
   BI,
@@ -11,6 +11,7 @@ import {
   ETL,
   job,
   minutes,
+  plusSeconds,
   type Row,
   reservation,
   steady,
@@ -230,4 +231,26 @@ test("work that piles up beyond following is still all served", async (t) => {
     delay_max_seconds: null,
   });
   assert.match(answer.notes.join("\n"), /one backlog/);
+});
+
+test("the backtest matches an autoscaler that is written apart", async (t) => {
+  const app = new Slotwise(t);
+  const random = seededRandom(11);
+  const demand: number[] = Array(4000).fill(0);
+  const jobs = Array.from({ length: 150 }, (_, n) => {
+    const start = random(3600);
+    const slots = Array.from({ length: 1 + random(30) }, () => random(120));
+    for (const [second, used] of slots.entries()) demand[start + second] += used;
+    return job(`j${n}`, plusSeconds(NOON, start), slots);
+  });
+  let [level, secondsHeld] = [0, 0];
+  const levels = demand.map((slots) => {
+    const need = Math.ceil(Math.max(0, slots - 50) / 50) * 50;
+    secondsHeld = need > level ? 0 : secondsHeld + 1;
+    if (need > level || secondsHeld > 60) level = need;
+    return level;
+  });
+  await app.load([timeline(...jobs), minutes("etl", 50, NOON, levels)]);
+  const charged = levels.reduce((sum, slots) => sum + slots);
+  expectRow(await rowOf(app, ETL), { autoscale_slot_seconds: charged, error: 0 });
 });
