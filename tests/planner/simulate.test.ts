@@ -254,3 +254,18 @@ test("the backtest matches an autoscaler that is written apart", async (t) => {
   const charged = levels.reduce((sum, slots) => sum + slots);
   expectRow(await rowOf(app, ETL), { autoscale_slot_seconds: charged, error: 0 });
 });
+
+test("a reservation that is created again in another edition is priced in each", async (t) => {
+  const app = new Slotwise(t);
+  await app.load([
+    timeline(...["06:00", "12:30", "18:00"].map((time) => job(time, at(time), steady(100, 100)))),
+    [
+      reservation("etl", 0, 500),
+      reservation("etl", 0, 500, changed(NOON, "DELETE")),
+      reservation("etl", 0, 500, { ...changed(at("13:00"), "CREATE"), edition: "STANDARD" }),
+    ],
+  ]);
+  const answer = await simulate(app);
+  expectRow(only(answer.rows), { used_slot_seconds: 20_000, cost: (10_000 * (0.06 + 0.04)) / 3600 });
+  assert.match(answer.notes.join("\n"), /used 10,000 slot-seconds while no settings/);
+});
