@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/pool_history.h"
+#include "base/parallel.h"
 #include "store/demand.h"
 #include "store/sql.h"
 
@@ -128,13 +129,16 @@ store::AutoscaleByReservation estimate_autoscale(const Selection& selection) {
   const Window busy = demand_window(selection.reader());
   const Window days = unrecorded.hull().clip({busy.from, busy.to + kWarmUp}).outer(kDay);
 
-  std::map<std::string_view, std::vector<const std::vector<AutoscaleSpan>*>> pieces;
-  for (Second day = days.from; day < days.to; day += kDay) {
-    if (unrecorded.seconds_in({day, day + kDay}) == 0) continue;
-    const auto& of_day = selection.reader().cached<store::AutoscaleByReservation>(
+  std::vector<const store::AutoscaleByReservation*> by_day(days.seconds() / kDay);
+  run_in_parallel(by_day.size(), [&](size_t index) {
+    const Second day = days.from + static_cast<Second>(index) * kDay;
+    by_day[index] = &selection.reader().cached<store::AutoscaleByReservation>(
         fmt::format("autoscale estimate {} {}", day, options.fingerprint()),
         [&] { return estimate_day(selection, day, options, fluid_ids); });
-    for (const auto& [id, levels] : of_day) pieces[id].push_back(&levels);
+  });
+  std::map<std::string_view, std::vector<const std::vector<AutoscaleSpan>*>> pieces;
+  for (const auto* of_day : by_day) {
+    for (const auto& [id, levels] : *of_day) pieces[id].push_back(&levels);
   }
   for (const auto& [id, of_days] : pieces) {
     size_t count = 0;

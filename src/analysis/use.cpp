@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "analysis/quarter_shares.h"
 #include "base/error.h"
@@ -59,7 +60,7 @@ class UseReader {
       return read(window, grain_index + 1);
     }
     read({window.from, middle.from}, grain_index + 1);
-    read_table(table, middle, grain == kQuarterHour);
+    read_table(table, middle, grain == kQuarterHour || keys_sql_.empty());
     read({middle.to, window.to}, grain_index + 1);
   }
 
@@ -207,6 +208,40 @@ Use read_use(const Selection& selection, const std::vector<Dimension>& dimension
   UseReader reader(selection, dimensions, buckets);
   reader.read(buckets.window());
   return std::move(reader).finish();
+}
+
+Use read_top_use(const Selection& selection, const std::vector<Dimension>& dimensions,
+                 const Buckets& buckets, size_t count) {
+  const std::string name = dimensions.size() == 1 ? dimensions.front().name : "";
+  const bool ranks_first = (name == "project" || name == "user") && buckets.size() > 1 &&
+                           count > 0 && selection.filtered_columns().empty();
+  Use ranked =
+      read_use(selection, dimensions, ranks_first ? Buckets::whole(buckets.window()) : buckets);
+  ranked.keep_top(count);
+  if (!ranks_first) return ranked;
+
+  // There can be thousands of projects or users. The series of the rest is the whole less the top.
+  Selection top = selection;
+  std::vector<std::string>& names = name == "project" ? top.filters.projects : top.filters.users;
+  for (const UseGroup& group : ranked.groups | std::views::take(count))
+    names.push_back(group.key.front());
+  if (ranked.groups.size() <= count || std::ranges::contains(names, "")) {
+    Use use = read_use(selection, dimensions, buckets);
+    use.keep_top(count);
+    return use;
+  }
+  Use use = read_use(top, dimensions, buckets);
+  use.estimated_slot_ms = ranked.estimated_slot_ms;
+  UseGroup other = std::move(ranked.groups.back());
+  other.slot_ms_by_bucket = read_use(selection, {}, buckets).groups.front().slot_ms_by_bucket;
+  for (const UseGroup& group : use.groups) {
+    for (const auto& [bucket, slot_ms] : group.slot_ms_by_bucket)
+      other.slot_ms_by_bucket.emplace_back(bucket, -slot_ms);
+  }
+  settle(other);
+  std::erase_if(other.slot_ms_by_bucket, [](const auto& entry) { return entry.second == 0; });
+  use.groups.push_back(std::move(other));
+  return use;
 }
 
 }  // namespace slotwise::analysis

@@ -30,4 +30,8 @@ struct Use {
 Use read_use(const Selection& selection, const std::vector<Dimension>& dimensions,
              const Buckets& buckets);
 
+// The same, with all but the `count` largest groups as one last group, (other).
+Use read_top_use(const Selection& selection, const std::vector<Dimension>& dimensions,
+                 const Buckets& buckets, size_t count);
+
 }  // namespace slotwise::analysis

@@ -1,15 +1,26 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
 namespace slotwise {
 
-// LEB128, the unit of every packed column of the store.
+// LEB128, the unit of every packed column of the store. The length of a slot-ms figure is hard to
+// predict, so those of up to four bytes are handled without branching on it.
+static_assert(std::endian::native == std::endian::little);
+constexpr uint32_t kVarintContinues = 0x80808080;
+
 inline void put_varint(std::string& bytes, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) bytes += static_cast<char>(value | 0x80);
-  bytes += static_cast<char>(value);
+  for (; value >= 1 << 28; value >>= 7) bytes += static_cast<char>(value | 0x80);
+  const int more_bytes = (std::bit_width(value | 1) - 1) / 7;
+  const auto word = static_cast<uint32_t>((value & 0x7f) | (value << 1 & 0x7f00) |
+                                          (value << 2 & 0x7f0000) | (value << 3 & 0x7f000000) |
+                                          (kVarintContinues & ((1U << 8 * more_bytes) - 1)));
+  bytes.append(std::bit_cast<std::array<char, 4>>(word).data(), more_bytes + 1);
 }
 
 // Small magnitudes of either sign become small numbers.
@@ -27,6 +38,14 @@ class VarintReader {
   bool done() const { return next_ == end_; }
 
   uint64_t bits() {
+    uint32_t word = kVarintContinues;
+    if (end_ - next_ >= 4) std::memcpy(&word, std::to_address(next_), sizeof word);
+    if (const uint32_t ends = ~word & kVarintContinues; ends != 0) {
+      next_ += std::countr_zero(ends) / 8 + 1;
+      word &= ends ^ (ends - 1);
+      return (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000) |
+             (word >> 3 & 0xfe00000);
+    }
     uint64_t value = 0;
     for (int shift = 0; next_ != end_ && shift < 64; shift += 7) {
       const auto byte = static_cast<uint8_t>(*next_++);

@@ -13,8 +13,8 @@ CoveredUse::CoveredUse(const Selection& selection, std::vector<Dimension> dimens
     : selection_(selection),
       dimensions_(std::move(dimensions)),
       buckets_(buckets),
-      use_(read_use(selection, dimensions_, buckets)) {
-  if (top) use_.keep_top(*top);
+      use_(top ? read_top_use(selection, dimensions_, buckets, *top)
+               : read_use(selection, dimensions_, buckets)) {
   for (const auto& [bucket, gap] : buckets.partial_gaps(selection.covered())) {
     for (const UseGroup& group : read_use(selection, dimensions_, Buckets::whole(gap)).groups) {
       const bool is_kept = !top || std::ranges::contains(use_.groups, group.key, &UseGroup::key);

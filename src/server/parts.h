@@ -10,6 +10,7 @@ void add_api(Service& service);
 void add_openapi(Service& service);
 void add_pages(Service& service);
 void add_sync(Service& service);
+void add_warm_up(Service& service);
 
 inline void add_parts(Service& service) {
   add_alerting(service);
@@ -17,6 +18,7 @@ inline void add_parts(Service& service) {
   add_openapi(service);
   add_pages(service);
   add_sync(service);
+  add_warm_up(service);
 }
 
 }  // namespace slotwise::server

@@ -38,9 +38,9 @@ void for_each_row(Connection& connection, std::string_view table, Window window,
 
 void scan_demand(Connection& connection, Window window, const std::string& where,
                  const DemandVisitor& visit) {
-  std::vector<DemandSecond> seconds;
+  std::vector<DemandSecond> room(kHour);
   for_each_row(connection, "demand_hours", window, kHour, where, [&](const Result& row) {
-    unpack_demand(row.integer(0), row.text(5), window, seconds);
+    const auto seconds = unpack_demand(row.integer(0), row.text(5), window, room);
     if (!seconds.empty()) visit({row.integer(0), row.text(1), row.text(2), row.text(3), seconds});
   });
 }

@@ -3,7 +3,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "model/varint.h"
 #include "store/demand.h"
@@ -31,21 +30,26 @@ inline std::string pack_demand(Second hour, std::span<const DemandSecond> second
   return packed;
 }
 
-inline void unpack_demand(Second hour, std::string_view packed, Window window,
-                          std::vector<DemandSecond>& seconds) {
-  seconds.clear();
-  DemandSecond demand{hour};
-  for (VarintReader reader(packed); !reader.done();) {
+// `room` holds an hour of seconds. Returns those of them that lie in the window.
+inline std::span<const DemandSecond> unpack_demand(Second hour, std::string_view packed,
+                                                   Window window, std::span<DemandSecond> room) {
+  auto next = room.begin();
+  Second second = hour;
+  int32_t running_jobs = 0;
+  int32_t pending_jobs = 0;
+  for (VarintReader reader(packed); !reader.done() && next != room.end();) {
     const int64_t flagged = reader.number();
-    const bool has_header = (flagged & 1) != 0;
-    demand.slot_ms = flagged >> 1;
-    demand.second += has_header ? reader.number() : 1;
-    if (has_header) {
-      demand.running_jobs = static_cast<int32_t>(reader.number());
-      demand.pending_jobs = static_cast<int32_t>(reader.number());
+    if ((flagged & 1) != 0) {
+      second += reader.number();
+      running_jobs = static_cast<int32_t>(reader.number());
+      pending_jobs = static_cast<int32_t>(reader.number());
+    } else {
+      ++second;
     }
-    if (window.contains(demand.second)) seconds.push_back(demand);
+    *next = {second, flagged >> 1, running_jobs, pending_jobs};
+    next += window.contains(second) ? 1 : 0;
   }
+  return {room.begin(), next};
 }
 
 }  // namespace slotwise::store

@@ -201,3 +201,28 @@ test("wrong options are named", async (t) => {
     assert.ok((await slotwise.refusal(2, "report", "hourly", ...options)).includes(message), message);
   }
 });
+
+test("--top keeps the largest over the whole window, and sums the rest in each period", async (t) => {
+  const slotwise = new Slotwise(t);
+  const used = (project_id: string, clock: string, slotHours: number) =>
+    job(project_id + clock, at(clock), [3600 * slotHours], { project_id });
+  await slotwise.load([
+    [
+      used("big", "08:00", 1),
+      used("big", "09:00", 9),
+      used("mid", "08:00", 4),
+      used("low", "08:00", 2),
+      used("low", "10:00", 1),
+    ],
+  ]);
+  const rows = await slotwise.report("hourly", "--by", "project", "--top", "1");
+  assert.deepEqual(
+    rows.map((row) => [row.hour, row.project_id, row.slot_hours]),
+    [
+      [iso(at("08:00")), "big", 1],
+      [iso(at("08:00")), "(other)", 6],
+      [iso(at("09:00")), "big", 9],
+      [iso(at("10:00")), "(other)", 1],
+    ],
+  );
+});
