@@ -70,6 +70,14 @@ void validate_arguments(const Command& command, const std::vector<std::string>& 
   }
 }
 
+Answer only_section(Answer answer, const Command& command, std::string_view name) {
+  const auto section = std::ranges::find(answer.sections, name, &Section::name);
+  if (section == answer.sections.end() || !std::holds_alternative<Table>(section->content)) {
+    throw UsageError("--section: this answer of {} has no list '{}'", title(command), name);
+  }
+  return {.table = std::move(std::get<Table>(section->content)), .notes = std::move(answer.notes)};
+}
+
 }  // namespace
 
 const Command* find_command(std::string_view name, bool is_report) {
@@ -95,6 +103,7 @@ const OptionList& common_options() {
        "The configuration (default $SLOTWISE_CONFIG, else ~/.config/slotwise/config.toml)"},
       {"now", "TIME", "Pin the clock"},
       {"format", "FORMAT", "table (the default), csv, json or markdown"},
+      {"section", "NAME", "Give only this list of the answer, such as a job's stages"},
   };
   return options;
 }
@@ -146,6 +155,9 @@ Answer run(const Command& command, store::Store* store, Request request,
   const auto format = request.options.text("format");
   if (format && !output::parse_format(*format)) {
     throw UsageError("--format: {} cannot write '{}'", title(command), *format);
+  }
+  if (const auto section = request.options.text("section")) {
+    answer = only_section(std::move(answer), command, *section);
   }
   if (!answer.paged) sort_and_page(answer, request.options);
   return answer;

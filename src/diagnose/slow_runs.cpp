@@ -64,14 +64,20 @@ Answer slow_runs(store::Reader& reader, const Request& request) {
   }
   Answer answer = selection.answer({"job_id", "project_id", "name", "creation_time",
                                     "reservation_id", "cause", "delay_seconds", "evidence"});
+  Table competitors{{"job_id", "project_id"}};  // whom the evidence may name
   for (const Outlier& outlier : most_surprising(std::move(outliers), wanted)) {
     const JobRecord job = outlier.run->record(selection);
     Row row{job.job_id, text_or_null(job.project_id), text_or_null(job.name()), Time{job.created},
             text_or_null(job.reservation_id)};
-    const Answer explained = explain_job(selection.unfiltered().over(job.lifetime()), job).answer();
-    row.append_range(explained.table.rows.front());
+    Explanation explained = explain_job(selection.unfiltered().over(job.lifetime()), job);
+    for (size_t place = 0; place < explained.competitors.rows.size(); ++place) {
+      competitors.rows.push_back({explained.competitors.at(place, "job_id"),
+                                  explained.competitors.at(place, "project_id")});
+    }
+    row.append_range(std::move(explained).answer().table.rows.front());
     answer.table.rows.push_back(std::move(row));
   }
+  answer.sections.push_back({"competitors", std::move(competitors)});
   selection.note_missing_jobs(answer.notes);
   return answer;
 }

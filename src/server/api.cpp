@@ -20,7 +20,8 @@ Request read_request(const Service& service, const app::Command& command, const 
     const app::Option* option = app::find_option(command, name);
     if (name == command.arguments.name) {
       request.arguments.push_back(value);
-    } else if (name == "format" || (option != nullptr && is_offered(*option))) {
+    } else if (name == "format" || name == "section" ||
+               (option != nullptr && is_offered(*option))) {
       request.options.add(name, value);
     } else {
       throw UsageError("{} has no parameter '{}'", http.path, name);

@@ -42,6 +42,7 @@ std::string parameters(const app::Command& command) {
   for (const app::Option& option : command.options) {
     if (is_offered(option)) all.push_back(parameter(option.name, option.help, schema(option)));
   }
+  all.push_back(parameter("section", "Give only this list of the answer, as its rows", kText));
   if (app::find_option(command, "format") == nullptr) {
     all.push_back(parameter("format", "json (the default), csv, table or markdown", kText));
   }

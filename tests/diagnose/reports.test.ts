@@ -171,3 +171,13 @@ test("slow-runs gives each query's outlier with its cause, and one long wait for
     ],
   );
 });
+
+test("--section gives one list of an answer as its rows, and refuses what is not a list", async (t) => {
+  const slotwise = await storeOf(t, hourly("nightly", [10, 30, 20]));
+  const { rows } = await slotwise.answer("job", "nightly-0", "--section", "runs");
+  assert.deepEqual(
+    rows.map(({ run_seconds }) => run_seconds),
+    [10, 30, 20],
+  );
+  assert.match(await slotwise.refusal(2, "job", "nightly-0", "--section", "details"), /no list 'details'/);
+});
