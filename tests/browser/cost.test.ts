@@ -55,6 +55,11 @@ test("the Cost page shows the bill, its waste and why it changed, in the configu
     await settled(page);
     assert.deepEqual((await tableRows(why))[0].slice(0, 4), ["etl", "€144.00", "€300.00", "+€156.00"]);
     assert.equal((await tableRows(card(page, "Settings that changed"))).length, 1);
+    const link = await card(page, "Settings that changed")
+      .getByRole("link", { name: "Download CSV" })
+      .getAttribute("href");
+    assert.match(await (await fetch(String(link))).text(), /^.*change_timestamp.*\n.*slot_capacity.*\n$/);
+    assert.match(await card(page, "Cost by day").innerText(), /EUR per day/);
   }));
 
 test("the Chargeback page shares by team, keeps waste apart and reconciles with an invoice", () =>

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { NOON, plan, run, storeOf, usualRuns } from "../diagnose/runs.ts";
 import { at, changed, failing, hashed, job, labelled, reservation, steady } from "../support/rows.ts";
-import { card, dragOver, settled, tableRows, withPage } from "./browser.ts";
+import { card, chartPoint, dragOver, settled, tableRows, withPage } from "./browser.ts";
 
 const named = labelled({ "airflow-dag": "billing", "airflow-task": "invoices" });
 const slotwise = await storeOf(
@@ -39,18 +39,28 @@ test("a spike on the timeline leads to the job that caused it", () =>
     assert.match(await card(page, "Mean slots").innerText(), /199/);
   }));
 
-test("the timeline zooms down to single seconds", () =>
-  withPage(`${url}/timeline?reservation=etl`, async (page) => {
-    await page.getByRole("figure", { name: "Slots of etl" }).hover();
+test("the timeline zooms before finer data comes, then down to single seconds, and pans", () =>
+  withPage(`${url}/timeline?reservation=etl&from=2026-05-04&to=2026-05-05`, async (page) => {
+    const finer = Promise.withResolvers<void>();
+    await page.route("**/reports/timeline?*", (route) => finer.promise.then(() => route.continue()));
+    const chart = page.getByRole("figure", { name: "Slots of etl" });
+    await page.mouse.move(...(await chartPoint(chart, 0.5, 0.5)));
     await page.keyboard.down("Control");
-    await page.mouse.wheel(0, -240);
+    await page.mouse.wheel(0, -360);
     await page.keyboard.up("Control");
-    await page.waitForURL(/from=/);
-    for (let clicks = 0; clicks < 4; clicks++) {
-      await settled(page);
-      await page.getByRole("button", { name: "Zoom in" }).click();
-    }
+    await page.waitForURL(/from=2026-05-04T10/);
+    await chart.getByText("12:30", { exact: true }).waitFor();
+    await page.getByText("Each point is 5 min.").waitFor();
+    finer.resolve();
+
+    for (let presses = 0; presses < 4; presses++) await chart.getByRole("application").press("+");
     await page.getByText("Each point is 1 s.").waitFor();
+    const start = (address: URL) => Date.parse(address.searchParams.get("from") ?? "");
+    const before = start(new URL(page.url()));
+    await page.keyboard.down("Shift");
+    await dragOver(chart, 0.9, 0.1);
+    await page.waitForURL((address) => start(address) > before);
+    assert.doesNotMatch(page.url(), /pick/);
   }));
 
 test("the job page gives the verdict, and leads to a comparison", () =>

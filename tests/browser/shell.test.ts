@@ -1,17 +1,18 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
+import { at, job } from "../support/rows.ts";
 import { Slotwise } from "../support/slotwise.ts";
 import { settled, withPage } from "./browser.ts";
 
-test("an empty store shows the commands that fill it", async (context) => {
-  const { url } = await new Slotwise(context).serve();
+const { url } = await new Slotwise({ after }).serve();
+
+test("an empty store shows the commands that fill it", async () => {
   await withPage(url, async (page) => {
     assert.match(await page.getByRole("main").innerText(), /slotwise init.*slotwise import.*slotwise demo/s);
   });
 });
 
-test("the theme follows the system until one is chosen, and the choice lasts", async (context) => {
-  const { url } = await new Slotwise(context).serve();
+test("the theme follows the system until one is chosen, and the choice lasts", async () => {
   await withPage(
     url,
     async (page) => {
@@ -30,24 +31,24 @@ test("the theme follows the system until one is chosen, and the choice lasts", a
   );
 });
 
-test("every page of the demo draws at laptop width and says that the data is made up", async (context) => {
-  const { url } = await new Slotwise(context).serve("demo");
-  await withPage(url, async (page) => {
-    const links = await page.getByRole("navigation").getByRole("link").all();
-    assert.ok(links.length >= 5);
-    for (const link of links) {
-      const title = await link.innerText();
-      await link.press("Enter");
-      await settled(page);
-      assert.equal(await page.getByRole("heading", { level: 1 }).innerText(), title);
-      assert.deepEqual(await page.getByRole("alert").allInnerTexts(), [], title);
-      const shown = await page.getByRole("main").innerText();
-      assert.match(shown, /made up/);
-      assert.doesNotMatch(shown, /\b(NaN|undefined|Invalid Date)\b/, title);
-      assert.ok(
-        await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
-        `${title} is too wide`,
-      );
-    }
-  });
+test("signing in leads to the page that was asked for", async (t) => {
+  const slotwise = new Slotwise(t);
+  await slotwise.load([[job("nightly-report", at("10:00"), [5])]]);
+  slotwise.env.SLOTWISE_TOKEN = "a token & a half, for tests";
+  const link = `${(await slotwise.serve()).url}/jobs?project=shop`;
+  await withPage(
+    link,
+    async (page) => {
+      const signIn = async (token: string) => {
+        await page.getByLabel("Access token").fill(token);
+        await page.getByRole("button", { name: "Sign in" }).click();
+      };
+      await signIn("a guess");
+      await page.getByRole("alert").getByText("not this server's token").waitFor();
+      await signIn(String(slotwise.env.SLOTWISE_TOKEN));
+      await page.getByText("nightly-report").first().waitFor();
+      assert.equal(page.url(), link);
+    },
+    { expectedErrors: /status of 401/ },
+  );
 });

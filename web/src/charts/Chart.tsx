@@ -2,7 +2,7 @@ import type { ECharts } from "echarts/core";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { Empty } from "../components/Loaded.tsx";
 import { type Formatter, formatCompact, formatNumber } from "../lib/format.ts";
-import { type Period, timeZone, zoomTo } from "../lib/time.ts";
+import { overlaps, type Period, timeZone, zoomTo } from "../lib/time.ts";
 import { Legend } from "./Legend.tsx";
 import { isStacked, MARGIN_PX, middleOf, spanOf, timeSeriesOption } from "./option.ts";
 import { Plot } from "./Plot.tsx";
@@ -31,6 +31,8 @@ interface ChartProps {
   highlight?: Period;
   /** The value axis reaches at least this far, so that charts side by side can share a scale. */
   reach?: number;
+  /** The time to show, where it is not that of the periods: what they leave of it is still loading. */
+  view?: Period;
   /** Called after a drag; by default it zooms the whole dashboard. */
   onSelect?: (period: Period) => void;
 }
@@ -62,29 +64,32 @@ const KEYS_HELP = "Arrow keys read the values, Shift with them selects, and Ente
 
 /** A time series. A drag zooms, a click picks a stacked series, and time that was not read is hatched. */
 export function Chart({ periods, series, format, markers = [], onSelect = zoomTo, ...props }: ChartProps) {
-  const { height = 260, reach } = props;
+  const { height = 260, reach, view } = props;
   const plot = useRef<ECharts | null>(null);
   const [hidden, setHidden] = useState<string[]>([]);
   const shown = useMemo(() => series.filter(({ name }) => !hidden.includes(name)), [series, hidden]);
   const option = useMemo(
     () => (widthPx: number) =>
-      timeSeriesOption(periods, shown, format ?? formatCompact, { widthPx, heightPx: height, reach }),
-    [periods, shown, format, height, reach],
+      timeSeriesOption(periods, shown, format ?? formatCompact, { widthPx, heightPx: height, reach, view }),
+    [periods, shown, format, height, reach, view?.from, view?.to],
   );
-  const { cursor, selection, handlers } = useCursor(periods, onSelect, (at) => {
+  const loaded = spanOf(periods);
+  const span = view ?? loaded;
+  const { cursor, selection, handlers } = useCursor(periods, span, onSelect, (at) => {
     const period = periods[at.index];
     if (period) stackedAt(shown, at, plot.current)?.onPick?.(period);
   });
   if (periods.length === 0) return <Empty />;
 
-  const span = spanOf(periods);
-  const position = (instant: number) => (instant - span.from) / (span.to - span.from);
-  const band = (kind: string, { from, to }: Period) => (
-    <div
-      class={`band ${kind}`}
-      style={{ left: `${100 * position(from)}%`, right: `${100 * (1 - position(to))}%` }}
-    />
-  );
+  const position = (instant: number) =>
+    Math.max(0, Math.min(1, (instant - span.from) / (span.to - span.from)));
+  const band = (kind: string, { from, to }: Period) =>
+    overlaps({ from, to }, span) && (
+      <div
+        class={`band ${kind}`}
+        style={{ left: `${100 * position(from)}%`, right: `${100 * (1 - position(to))}%` }}
+      />
+    );
   const markersIn = ({ from, to }: Period) => markers.filter(({ time }) => from <= time && time < to);
   const gaps = gapsIn(periods);
   const period = cursor && periods[cursor.index];
@@ -100,6 +105,8 @@ export function Chart({ periods, series, format, markers = [], onSelect = zoomTo
       <div class="chart-body">
         <div class="chart-layer" style={{ inset: INSET }}>
           {gaps.map((gap) => band(gap.partial ? "gap partial" : "gap", gap))}
+          {band("loading", { from: -Infinity, to: loaded.from })}
+          {band("loading", { from: loaded.to, to: Infinity })}
           {period && band("hover", period)}
         </div>
         <Plot
@@ -118,7 +125,7 @@ export function Chart({ periods, series, format, markers = [], onSelect = zoomTo
           tabIndex={0}
           {...handlers}
         >
-          {markersIn(span).map(({ time }) => band("marker", { from: time, to: time }))}
+          {markersIn(span).map(({ time }) => band("marker", { from: time, to: time + 1 }))}
           {props.highlight && band("selection", props.highlight)}
           {selection && band("selection", selection)}
           {cursor && period && (

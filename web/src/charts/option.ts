@@ -1,7 +1,7 @@
 // What ECharts draws of a time series. Everything interactive is laid over it by `Chart`.
 import type { BarSeriesOption, LineSeriesOption } from "echarts/charts";
 import type { Formatter } from "../lib/format.ts";
-import { formatTime, HOUR_MS, type Period } from "../lib/time.ts";
+import { formatTime, HOUR_MS, overlaps, type Period, SECOND_MS } from "../lib/time.ts";
 import { AXIS_TEXT, type PlotOption } from "./Plot.tsx";
 import type { Series } from "./series.ts";
 import { tickLabel, timeTicks } from "./ticks.ts";
@@ -38,6 +38,7 @@ export function highestOf(series: Series[]): number {
   return Math.max(0, ...(totals ?? []), ...lines);
 }
 
+/** `periodPx` is the room for a bar. Without enough, stacks are drawn as unbroken areas. */
 function draw(series: Series, periods: Period[], periodPx: number): BarSeriesOption | LineSeriesOption {
   const { color, values } = series;
   const dense = periodPx < MIN_BAR_PX;
@@ -52,7 +53,7 @@ function draw(series: Series, periods: Period[], periodPx: number): BarSeriesOpt
     emphasis: { disabled: true },
   } as const;
   if (series.kind === "area") {
-    return { ...line, z: 3, lineStyle: { width: 0 }, areaStyle: { opacity: 0.28 }, data: levels() };
+    return { ...line, z: 3, lineStyle: { width: 0.6 }, areaStyle: { opacity: 0.1 }, data: levels() };
   }
   if (!isStacked(series)) {
     const lineStyle = {
@@ -71,9 +72,7 @@ function draw(series: Series, periods: Period[], periodPx: number): BarSeriesOpt
   return { type: "bar", silent: true, color, stack: "bars", barWidth, data: atMiddles() };
 }
 
-function timeAxis(periods: Period[], plotPx: number): PlotOption["xAxis"] {
-  const span = spanOf(periods);
-  const periodMs = (span.to - span.from) / periods.length;
+function timeAxis(span: Period, periodMs: number, plotPx: number): PlotOption["xAxis"] {
   const daily = periodMs >= SHORTEST_DAY_MS;
   const ticks = timeTicks(span, plotPx / TICK_SPACING_PX, daily ? SHORTEST_DAY_MS : periodMs);
   // A day's name stands under its bar; a clock time stands where it begins.
@@ -90,16 +89,39 @@ function timeAxis(periods: Period[], plotPx: number): PlotOption["xAxis"] {
   };
 }
 
+/** Only what lies within `view`, cut off at its edges, so that the value axis fits what is seen. */
+function within(view: Period, periods: Period[], series: Series[]): [Period[], Series[]] {
+  const seen = periods.map((period) => overlaps(period, view));
+  return [
+    periods
+      .filter((_, at) => seen[at])
+      .map(({ from, to }) => ({ from: Math.max(from, view.from), to: Math.min(to, view.to) })),
+    series.map((one) => ({ ...one, values: one.values.filter((_, at) => seen[at]) })),
+  ];
+}
+
+interface Frame {
+  widthPx: number;
+  heightPx: number;
+  reach?: number;
+  view?: Period;
+}
+
 export function timeSeriesOption(
-  periods: Period[],
-  series: Series[],
+  allPeriods: Period[],
+  allSeries: Series[],
   format: Formatter,
-  { widthPx, heightPx, reach }: { widthPx: number; heightPx: number; reach?: number },
+  { widthPx, heightPx, reach, view }: Frame,
 ): PlotOption {
   const plotPx = widthPx - MARGIN_PX.left - MARGIN_PX.right;
+  const span = view ?? spanOf(allPeriods);
+  const [periods, series] = within(span, allPeriods, allSeries);
+  // A view moves freely over its periods, so neither bars nor ticks keep to them.
+  const periodMs = view ? SECOND_MS : (span.to - span.from) / periods.length;
+  const periodPx = view ? 0 : plotPx / periods.length;
   return {
     grid: { ...MARGIN_PX, outerBoundsMode: "none" },
-    xAxis: timeAxis(periods, plotPx),
+    xAxis: timeAxis(span, periodMs, plotPx),
     yAxis: {
       type: "value",
       splitNumber: Math.round(heightPx / VALUE_TICK_SPACING_PX),
@@ -110,11 +132,9 @@ export function timeSeriesOption(
       splitLine: { lineStyle: { color: "var(--border)" } },
     },
     series: [
-      ...series
-        .filter(({ kind }) => kind !== "tooltip")
-        .map((one) => draw(one, periods, plotPx / periods.length)),
+      ...series.filter(({ kind }) => kind !== "tooltip").map((one) => draw(one, periods, periodPx)),
       // An unseen point, unlike a fixed maximum, leaves the axis its round numbers.
-      { type: "line", showSymbol: false, data: reach ? [[spanOf(periods).from, reach]] : [] },
+      { type: "line", showSymbol: false, data: reach ? [[span.from, reach]] : [] },
     ],
   };
 }

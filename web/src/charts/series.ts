@@ -41,6 +41,15 @@ export function valuesOf(rows: Row[], column: string): (number | null)[] {
   return rows.map((row) => numberIn(row, column));
 }
 
+export type ColumnSeries = Omit<Series, "values"> & { column: string };
+
+/** The series of which anything is known. */
+export function knownSeries(rows: Row[], styles: ColumnSeries[]): Series[] {
+  return styles
+    .map(({ column, ...style }) => ({ ...style, values: valuesOf(rows, column) }))
+    .filter(({ values }) => values.some((value) => value !== null));
+}
+
 /** Values from rows that leave out empty periods: those are `absent` where read and unknown in a gap. */
 export function alignedValues(
   periods: ChartPeriod[],

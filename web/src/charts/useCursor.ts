@@ -14,8 +14,7 @@ export interface Cursor {
 
 const MIN_DRAG_PX = 5;
 
-function indexUnder(event: PointerEvent, box: DOMRect, periods: Period[]): number {
-  const { from, to } = spanOf(periods);
+function indexUnder(event: PointerEvent, box: DOMRect, periods: Period[], { from, to }: Period): number {
   const instant = from + ((to - from) * (event.clientX - box.left)) / box.width;
   return Math.max(
     0,
@@ -26,6 +25,7 @@ function indexUnder(event: PointerEvent, box: DOMRect, periods: Period[]): numbe
 /** The period under the pointer or the keyboard's cursor, and the handlers that move it and select. */
 export function useCursor(
   periods: Period[],
+  span: Period,
   onSelect: (period: Period) => void,
   onClick: (at: Cursor) => void,
 ) {
@@ -33,7 +33,7 @@ export function useCursor(
   const between = (a: number, b: number) => spanOf(periods.slice(Math.min(a, b), Math.max(a, b) + 1));
   const locate = (event: PointerEvent): Cursor => {
     const box = (event.currentTarget as Element).getBoundingClientRect();
-    return { index: indexUnder(event, box, periods), yPx: event.clientY - box.top };
+    return { index: indexUnder(event, box, periods, span), yPx: event.clientY - box.top };
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const last = periods.length - 1;
@@ -60,7 +60,7 @@ export function useCursor(
       setCursor((before) => ({ ...before, ...at }));
     },
     onPointerDown: (event: PointerEvent) => {
-      if (event.button !== 0) return;
+      if (event.button !== 0 || event.defaultPrevented) return;
       (event.currentTarget as Element).setPointerCapture(event.pointerId);
       const at = locate(event);
       setCursor({ ...at, anchor: at.index, downXPx: event.clientX });

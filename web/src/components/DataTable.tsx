@@ -8,19 +8,22 @@ import { type Paging, Table, type TableProps } from "./Table.tsx";
 interface CsvLinkProps {
   of: Resource<unknown>;
   label?: string;
+  /** A list beside the answer's rows, to download in their place. */
+  section?: string;
   /** Downloads every page, not only the one asked for. */
   allPages?: boolean;
 }
 
-export function CsvLink({ of, label = "CSV", allPages }: CsvLinkProps) {
+export function CsvLink({ of, label = "CSV", section, allPages }: CsvLinkProps) {
   const url = new URL(of.url, origin);
   url.searchParams.set("format", "csv");
+  if (section) url.searchParams.set("section", section);
   if (allPages) for (const name of ["limit", "offset"]) url.searchParams.delete(name);
   return (
     <a
       class="csv"
       href={url.href}
-      download={`${url.pathname.split("/").at(-1)}.csv`}
+      download={`${section ?? url.pathname.split("/").at(-1)}.csv`}
       aria-label={`Download ${label}`}
     >
       <Icon of={Download} size={14} />

@@ -110,13 +110,20 @@ function Pager({ offset, limit, total, onMove }: Paging & { total: number; onMov
   );
 }
 
+/** A column of nothing but unknowns is told by its name. */
+function holdsNumbers({ key }: Column, rows: Row[]): boolean {
+  const known = rows.find((row) => (row[key] ?? null) !== null);
+  return known ? typeof known[key] === "number" : /slot|seconds|bytes|cost|share|change|previous/.test(key);
+}
+
 function withClasses(given: TableProps["columns"], rows: Row[]) {
   const columns = given.map((column): Column => (typeof column === "string" ? { key: column } : column));
   return columns.map((column, at) => ({
     ...column,
     classes: [
-      /_slots$/.test(column.key) || rows.some((row) => typeof row[column.key] === "number") ? "number" : "",
+      holdsNumbers(column, rows) ? "number" : "",
       column.wrap ? "wrap" : "",
+      column.elastic ? "elastic" : "",
       column.group && column.group !== columns[at - 1]?.group ? "group-start" : "",
     ].join(" "),
   }));

@@ -6,6 +6,7 @@ import { formatPercent, formatterFor, sentenceCase, shortReservation, UNKNOWN } 
 import { formatTime, parseTime } from "../lib/time.ts";
 import { Meter, Verdict } from "./Badge.tsx";
 import { JobLink, JobState } from "./Job.tsx";
+import { Change } from "./StatCard.tsx";
 
 export interface Column {
   key: string;
@@ -14,6 +15,8 @@ export interface Column {
   group?: string;
   /** Long text wraps instead of being cut short. */
   wrap?: boolean;
+  /** Cut as short as it must be for the table to fit. */
+  elastic?: boolean;
   render?: (row: Row, rows: Row[]) => ComponentChildren;
 }
 
@@ -127,6 +130,26 @@ export function meterColumn(key: string, label?: string): Column {
           <Meter ratio={ratio} />
           <span class="meter-value">{formatPercent(ratio)}</span>
         </span>
+      );
+    },
+  };
+}
+
+/** A rise or a fall, coloured where `lowerIsBetter` says so of the row. */
+export function changeColumn(
+  key: string,
+  label: string,
+  lowerIsBetter?: (row: Row) => boolean | undefined,
+): Column {
+  return {
+    key,
+    label,
+    render: (row) => {
+      const change = numberIn(row, key);
+      return change === null ? (
+        cell({ key }, row)
+      ) : (
+        <Change change={change} lowerIsBetter={lowerIsBetter?.(row)} />
       );
     },
   };

@@ -55,6 +55,10 @@ export function setCurrency(code: string): void {
   currency = code;
 }
 export const formatMoney = known((amount) => intl({ style: "currency", currency })(amount));
+/** For axes: $35.25K. */
+export const formatCompactMoney = known((amount) =>
+  intl({ style: "currency", currency, notation: "compact", maximumSignificantDigits: 4 })(amount),
+);
 /** A ratio, where 1 is 100%. Neither a little nor nearly all is rounded to none or all. */
 export const formatPercent = known((ratio) => {
   if (ratio > 0 && ratio < 0.0005) return "<0.1%";

@@ -13,6 +13,10 @@ export const MINUTE_MS = 60 * SECOND_MS;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
+export function overlaps(a: Period, b: Period): boolean {
+  return a.from < b.to && b.from < a.to;
+}
+
 export function timeZone(): string {
   return new URLSearchParams(location.search).get("tz") ?? "UTC";
 }
@@ -45,12 +49,16 @@ const STYLES = {
 } satisfies Record<string, Intl.DateTimeFormatOptions>;
 export type TimeStyle = keyof typeof STYLES;
 
+// Making a format takes far longer than using one, and a zooming chart labels its axis on every frame.
+const formats = new Map<string, Intl.DateTimeFormat>();
+
 export function formatTime(instant: number, style: TimeStyle = "full"): string {
-  return new Date(instant).toLocaleString("en-US", {
-    ...STYLES[style],
-    hourCycle: "h23",
-    timeZone: timeZone(),
-  });
+  const key = `${style} ${timeZone()}`;
+  const format =
+    formats.get(key) ??
+    new Intl.DateTimeFormat("en-US", { ...STYLES[style], hourCycle: "h23", timeZone: timeZone() });
+  formats.set(key, format);
+  return format.format(instant);
 }
 
 export function isMidnight(instant: number): boolean {

@@ -59,7 +59,7 @@ function InvoiceTotal() {
         type="number"
         min="0"
         step="0.01"
-        style={{ width: "100px" }}
+        style={{ width: "124px" }}
         placeholder="to reconcile"
         defaultValue={useParams().get("invoice-total") ?? ""}
         onChange={(event) => setParams({ "invoice-total": event.currentTarget.value })}

@@ -2,28 +2,21 @@ import { Chart } from "../charts/Chart.tsx";
 import { COLORS } from "../charts/colors.ts";
 import { highestOf } from "../charts/option.ts";
 import type { Series } from "../charts/series.ts";
-import { Meter } from "../components/Badge.tsx";
+import { type ColumnSeries, knownSeries } from "../charts/series.ts";
+import { SLOTS } from "../charts/slots.ts";
 import { Card, Columns } from "../components/Card.tsx";
-import type { Column } from "../components/columns.tsx";
+import { type Column, meterColumn } from "../components/columns.tsx";
 import { ParamSearch } from "../components/controls.tsx";
 import { CsvLink } from "../components/DataTable.tsx";
 import { both, Empty, Loaded } from "../components/Loaded.tsx";
 import { Notes } from "../components/Notes.tsx";
 import { Table } from "../components/Table.tsx";
 import { type Answer, numberIn, type Resource, type Row, useApi } from "../lib/api.ts";
-import { formatNumber, formatPercent, formatSeconds, formatterFor } from "../lib/format.ts";
+import { formatNumber, formatSeconds, formatterFor } from "../lib/format.ts";
 import { navigate, useParams } from "../lib/url.ts";
 import { QUERY_NAME } from "./diagnose/Explanation.tsx";
 import { Facts } from "./diagnose/Facts.tsx";
-import {
-  type ColumnSeries,
-  fullName,
-  type JobLoad,
-  knownSeries,
-  loadPeriods,
-  slotSeries,
-  timelineLink,
-} from "./diagnose/load.ts";
+import { fullName, type JobLoad, loadPeriods, slotSeries, timelineLink } from "./diagnose/load.ts";
 
 interface Comparison extends Answer {
   jobs: Row[];
@@ -80,17 +73,7 @@ const STAGE_COLUMNS: Column[] = [
         </span>
       ),
     },
-    {
-      key: `${key}_share`,
-      label: "Share of stage time",
-      group: label,
-      render: (row) => (
-        <span class="inline">
-          <Meter ratio={numberIn(row, `${key}_share`)} />
-          <span class="meter-value">{formatPercent(numberIn(row, `${key}_share`))}</span>
-        </span>
-      ),
-    },
+    { ...meterColumn(`${key}_share`, "Share of stage time"), group: label },
   ]),
 ];
 
@@ -119,13 +102,8 @@ const CHARTS: { title: string; unit: string; series: (load: JobLoad) => Series[]
     title: "Use against the organization's capacity in this location",
     unit: "Slots",
     series: columns([
-      { name: "All reservations", column: "organization_slots", color: COLORS.slate },
-      {
-        name: "Baseline and autoscaled",
-        column: "organization_capacity_slots",
-        color: COLORS.violet,
-        kind: "step",
-      },
+      { name: "All reservations", column: "organization_slots", color: COLORS.blue },
+      { ...SLOTS.capacity, column: "organization_capacity_slots" },
     ]),
   },
 ];
@@ -165,7 +143,7 @@ function LoadCharts({ jobs: [first = {}, second = {}] }: { jobs: Row[] }) {
 function SideBySide({ report, answer }: { report: Resource; answer: Comparison }) {
   return (
     <div class="stack">
-      <Notes of={[report]} />
+      <Notes of={[report]} jobs={answer.jobs} />
       <Columns>
         {answer.jobs.map((job, side) => (
           <Card key={side} title={SIDES[side]?.label ?? ""}>
@@ -187,7 +165,13 @@ function SideBySide({ report, answer }: { report: Resource; answer: Comparison }
         <Table rows={answer.rows} columns={FIGURE_COLUMNS} footer={<CsvLink of={report} />} />
       </Card>
       <Card title="Stages">
-        <Table rows={answer.stages} columns={STAGE_COLUMNS} pageSize={25} empty="Neither plan is stored." />
+        <Table
+          rows={answer.stages}
+          columns={STAGE_COLUMNS}
+          pageSize={25}
+          empty="Neither plan is stored."
+          footer={<CsvLink of={report} section="stages" />}
+        />
       </Card>
       <LoadCharts jobs={answer.jobs} />
     </div>

@@ -86,6 +86,7 @@ export function Cost() {
   const ownWindow = { month: useChosenMonth(), from: null, to: null, last: null, tz: null };
   const forecast = useReport<ForecastAnswer>("forecast", ownWindow);
   const change = useCostChange();
+  const hasCapacity = !waste.data?.rows.every(({ slot_hours }) => slot_hours === 0);
   return (
     <>
       <Loaded of={both(both(bill, waste), both(leaks, forecast))} height={102}>
@@ -95,7 +96,11 @@ export function Cost() {
             <StatCard
               label="Waste"
               value={formatMoney(wasted.waste.cost)}
-              detail={`${formatPercent(wasted.waste.share)} of the cost of capacity`}
+              detail={
+                hasCapacity
+                  ? `${formatPercent(wasted.waste.share)} of the cost of capacity`
+                  : "No capacity was paid for"
+              }
             />
             <StatCard
               label="On-demand leaks"
@@ -110,10 +115,10 @@ export function Cost() {
       <DailyBill />
       <Columns>
         <BillByKind bill={bill} />
-        <WasteByCause waste={waste} />
+        {hasCapacity && <WasteByCause waste={waste} />}
       </Columns>
-      <WasteByReservation />
-      <Bursts waste={waste} />
+      {hasCapacity && <WasteByReservation />}
+      {hasCapacity && <Bursts waste={waste} />}
       <WhyChanged report={change} />
       <Leaks leaks={leaks} />
     </>

@@ -9,6 +9,7 @@ import { Icon } from "../components/Icon.tsx";
 import { JobState } from "../components/Job.tsx";
 import { Empty, Loaded } from "../components/Loaded.tsx";
 import { Notes } from "../components/Notes.tsx";
+import { queryHref } from "../components/Query.tsx";
 import { StatCard, StatRow } from "../components/StatCard.tsx";
 import { Table } from "../components/Table.tsx";
 import { type Answer, numberIn, type Resource, type Row, textIn, useApi } from "../lib/api.ts";
@@ -148,7 +149,7 @@ function Slots({ load, zoomed, onZoom }: SlotsProps) {
   );
 }
 
-function OtherRuns({ job, runs }: { job: Row; runs: Row[] }) {
+function OtherRuns({ job, runs, report }: { job: Row; runs: Row[]; report: Resource }) {
   if (runs.length < 2) return null;
   const compare: Column = {
     key: "location",
@@ -163,15 +164,22 @@ function OtherRuns({ job, runs }: { job: Row; runs: Row[] }) {
     <Card
       title="Other runs"
       description="The runs of the same query that are nearest in time."
-      actions={hash && <a href={href("/queries", { query: hash })}>The query's history</a>}
+      actions={hash && <a href={queryHref(hash)}>The query's history</a>}
     >
       <RunBars runs={runs} current={job} />
-      <Table rows={runs} sort="-creation_time" pageSize={5} columns={["job_id", ...RUN_COLUMNS, compare]} />
+      <Table
+        rows={runs}
+        sort="-creation_time"
+        pageSize={5}
+        columns={["job_id", ...RUN_COLUMNS, compare]}
+        footer={<CsvLink of={report} section="runs" />}
+      />
     </Card>
   );
 }
 
-function Details({ detail: { rows, details, stages, children, runs, notes } }: { detail: JobDetail }) {
+function Details({ detail, report }: { detail: JobDetail; report: Resource }) {
+  const { rows, details, stages, children, runs } = detail;
   const job = { ...rows[0], ...details };
   const explained = useApi<Explained>("explain", { job: fullName(job) });
   const [zoom, setZoom] = useState<Period>();
@@ -193,13 +201,13 @@ function Details({ detail: { rows, details, stages, children, runs, notes } }: {
         <Loaded of={explained} height={70}>
           {(answer) => (
             <>
-              <Causes answer={answer} />
-              <Competitors rows={answer.competitors} />
+              <Causes answer={answer} jobs={children} />
+              <Competitors explained={explained} />
             </>
           )}
         </Loaded>
       </Card>
-      <Notes of={[explained, load, { ...load, data: { notes } }]} />
+      <Notes of={[explained, load, report]} />
       <Slots load={load} zoomed={zoom !== undefined} onZoom={setZoom} />
       {job.statement_type === "SCRIPT" ? (
         <Card title="Statements" description="A script's slots and bytes are those of its statements.">
@@ -207,6 +215,7 @@ function Details({ detail: { rows, details, stages, children, runs, notes } }: {
             rows={children}
             columns={["job_id", QUERY_NAME, ...RUN_COLUMNS]}
             empty="None of its statements is stored."
+            footer={<CsvLink of={report} section="children" />}
           />
         </Card>
       ) : (
@@ -214,10 +223,10 @@ function Details({ detail: { rows, details, stages, children, runs, notes } }: {
           title="Stages"
           description="When each stage ran. Its colours show how its average worker spent the time."
         >
-          <Stages stages={stages} job={job} />
+          <Stages stages={stages} job={job} report={report} />
         </Card>
       )}
-      <OtherRuns job={job} runs={runs} />
+      <OtherRuns job={job} runs={runs} report={report} />
       <Card title="Details">
         <Facts row={job} columns={FACTS} />
         {job.query && <pre class="query-text">{job.query}</pre>}
@@ -239,7 +248,7 @@ export function Job() {
   }
   return (
     <Loaded of={detail} height={400}>
-      {(data) => <Details key={fullName(data.rows[0] ?? {})} detail={data} />}
+      {(data) => <Details key={fullName(data.rows[0] ?? {})} detail={data} report={detail} />}
     </Loaded>
   );
 }

@@ -1,17 +1,19 @@
 import { X } from "lucide";
 import { Card, Columns } from "../components/Card.tsx";
-import { type Column, cell, filterColumn } from "../components/columns.tsx";
-import { ParamSearch, ParamSelect } from "../components/controls.tsx";
+import { type Column, cell, changeColumn, filterColumn } from "../components/columns.tsx";
+import { type Option, ParamSearch, ParamSelect, Segmented } from "../components/controls.tsx";
 import { CsvLink, DataTable, useServerPaging } from "../components/DataTable.tsx";
 import { Icon } from "../components/Icon.tsx";
 import { Loaded } from "../components/Loaded.tsx";
 import { Notes } from "../components/Notes.tsx";
-import { Change, type Metric, Summary } from "../components/StatCard.tsx";
+import { type Metric, Summary } from "../components/StatCard.tsx";
 import { Table } from "../components/Table.tsx";
-import { numberIn, type Resource, type Row, useReport } from "../lib/api.ts";
+import { type Resource, type Row, useReport } from "../lib/api.ts";
 import { DIMENSIONS, type Dimension } from "../lib/dimensions.ts";
 import { sentenceCase, UNKNOWN } from "../lib/format.ts";
-import { setParams, useParams } from "../lib/url.ts";
+import { useStatus } from "../lib/status.ts";
+import { formatTime, parseTime, zoned } from "../lib/time.ts";
+import { setParams, useChoice, useParams } from "../lib/url.ts";
 
 const METRICS: Metric[] = [
   { metric: "jobs", label: "Jobs" },
@@ -41,28 +43,50 @@ const RESERVATION_COLUMN: Column = {
       : cell(filterColumn(DIMENSIONS.reservation), row, rows),
 };
 
-function jobColumns(failedOnly: boolean): (string | Column)[] {
-  return [
-    "job_id",
-    "state",
-    "creation_time",
-    ...(failedOnly ? ERROR_COLUMNS : []),
-    filterColumn(DIMENSIONS.user),
-    "run_seconds",
-    "avg_slots",
-    "total_slot_ms",
-    "total_bytes_processed",
-    "queue_seconds",
-    filterColumn(DIMENSIONS.project),
-    RESERVATION_COLUMN,
-    filterColumn(DIMENSIONS.jobType),
-    "statement_type",
-    "start_time",
-    "end_time",
-    "avg_slots_since_creation",
-    "labels",
-    ...(failedOnly ? [] : ERROR_COLUMNS.map((column) => ({ ...column, wrap: false }))),
-  ];
+const CREATED: Column = {
+  key: "creation_time",
+  render: (job) => {
+    const time = parseTime(String(job.creation_time));
+    return formatTime(time, zoned(time).year === zoned(Date.now()).year ? "second" : "full");
+  },
+};
+
+const JOB: Column = { key: "job_id", elastic: true };
+const USER: Column = { ...filterColumn(DIMENSIONS.user), elastic: true };
+const FIGURES = ["queue_seconds", "run_seconds", "avg_slots", "total_slot_ms", "total_bytes_processed"];
+const MAIN_COLUMNS = [JOB, "state", CREATED, USER, RESERVATION_COLUMN, ...FIGURES];
+const FAILURE_COLUMNS = [JOB, CREATED, USER, ...ERROR_COLUMNS];
+const ALL_COLUMNS = [
+  "job_id",
+  "state",
+  "creation_time",
+  ...[DIMENSIONS.user, DIMENSIONS.project].map((dimension) => filterColumn(dimension)),
+  RESERVATION_COLUMN,
+  ...FIGURES,
+  filterColumn(DIMENSIONS.jobType),
+  "statement_type",
+  "start_time",
+  "end_time",
+  "avg_slots_since_creation",
+  "labels",
+  ...ERROR_COLUMNS.map((column) => ({ ...column, wrap: false })),
+];
+
+const COLUMN_SETS: [Option, Option] = [
+  { value: "", label: "Main" },
+  { value: "all", label: "All columns" },
+];
+
+/** Offers the jobs that are stored from before the dates of the list. */
+function OlderJobs({ jobs }: { jobs: Resource }) {
+  const first = useStatus()?.store.data_from;
+  const shown = jobs.data?.window;
+  if (!first || !shown || parseTime(first) >= parseTime(shown.from)) return null;
+  return (
+    <button type="button" class="link-button" onClick={() => setParams({ from: first, last: null })}>
+      Include older jobs
+    </button>
+  );
 }
 
 /** The summary's `job_type:QUERY` or `state:DONE` metrics as a table. */
@@ -84,11 +108,7 @@ function Counts({ summary, dimension }: { summary: Resource; dimension: Dimensio
               filterColumn(dimension),
               { key: "value", label: "Jobs" },
               { key: "previous", label: "Period before" },
-              {
-                key: "change",
-                label: rows.some(({ prorated }) => prorated) ? "Change in rate" : "Change",
-                render: (row) => <Change change={numberIn(row, "change")} />,
-              },
+              changeColumn("change", rows.some(({ prorated }) => prorated) ? "Change in rate" : "Change"),
             ]}
           />
         )}
@@ -122,12 +142,20 @@ export function Jobs() {
     ...paging,
     ...Object.fromEntries(LIST_FILTERS.map((name) => [name, params.get(name)])),
   });
+  const columnSet = useChoice("columns", COLUMN_SETS).value;
+  const fewColumns = params.get("state") === "FAILED" ? FAILURE_COLUMNS : MAIN_COLUMNS;
   const actions = (
     <>
       <Chip dimension={DIMENSIONS.reason} />
       <Chip dimension={DIMENSIONS.statementType} />
       <ParamSearch name="search" label="Search by job ID or label" />
       <ParamSelect name="state" label="State" any="Any state" options={STATES} />
+      <Segmented
+        label="Columns"
+        options={COLUMN_SETS}
+        value={columnSet}
+        onChange={(columns) => setParams({ columns, offset: paging.offset || null })}
+      />
     </>
   );
   return (
@@ -136,13 +164,17 @@ export function Jobs() {
       <Notes of={[summary, jobs]} />
       <Card
         title="Jobs"
-        description="Created within the chosen dates. Scripts are listed but add to no total."
+        description={
+          <>
+            Created within these dates. Scripts add to no total. <OlderJobs jobs={jobs} />
+          </>
+        }
         actions={actions}
       >
         <DataTable
           report={jobs}
           paging={paging}
-          columns={jobColumns(params.get("state") === "FAILED")}
+          columns={columnSet === "all" ? ALL_COLUMNS : fewColumns}
           empty="No job matches these dates and filters."
         />
       </Card>

@@ -1,17 +1,17 @@
 import { Chart } from "../charts/Chart.tsx";
-import { COLORS } from "../charts/colors.ts";
+import { type ColumnSeries, knownSeries } from "../charts/series.ts";
+import { SLOTS } from "../charts/slots.ts";
 import { Card } from "../components/Card.tsx";
 import type { Column } from "../components/columns.tsx";
 import { DataTable } from "../components/DataTable.tsx";
 import { Loaded } from "../components/Loaded.tsx";
-import { Notes } from "../components/Notes.tsx";
+import { Notes, notesBeyond } from "../components/Notes.tsx";
 import { type Metric, Summary } from "../components/StatCard.tsx";
 import { numberIn, type Row, textIn, useReport } from "../lib/api.ts";
 import { shortReservation } from "../lib/format.ts";
 import { DAY_MS, parsePeriod } from "../lib/time.ts";
 import { href } from "../lib/url.ts";
 import { Attention } from "./diagnose/Attention.tsx";
-import { type ColumnSeries, knownSeries } from "./diagnose/load.ts";
 import { SlowRuns } from "./diagnose/SlowRuns.tsx";
 import { Saving } from "./planner/Saving.tsx";
 import { Gauge } from "./reservations/Utilization.tsx";
@@ -28,11 +28,11 @@ const METRICS: Metric[] = [
 ];
 
 const USE: ColumnSeries[] = [
-  { name: "Reserved use", column: "reserved_slots", color: COLORS.blue },
-  { name: "On-demand use", column: "on_demand_slots", color: COLORS.slate },
-  { name: "Baseline and autoscaled", column: "capacity_slots", color: COLORS.violet, kind: "step" },
-  { name: "Committed", column: "committed_slots", color: COLORS.ink, kind: "step" },
-  { name: "Per-second peak", column: "peak_slots", kind: "tooltip" },
+  SLOTS.reserved,
+  SLOTS.onDemand,
+  SLOTS.capacity,
+  SLOTS.committed,
+  { ...SLOTS.peak, kind: "tooltip" },
 ];
 
 const timelineOf = (row: Row) => href("/timeline", { reservation: textIn(row, "reservation_id") });
@@ -59,14 +59,14 @@ const VERDICTS: Column[] = [
 function Use({ grain }: { grain: Grain }) {
   const report = useReport(grain.report, { capacity: "true" });
   return (
-    <Loaded of={report} height={270}>
+    <Loaded of={report} height={310}>
       {({ rows }) => (
         <Chart
           label="Use against capacity"
           unit={`Mean slots each ${grain.time}`}
           periods={grain.periods(rows)}
           series={knownSeries(rows, USE)}
-          height={210}
+          height={250}
         />
       )}
     </Loaded>
@@ -83,6 +83,7 @@ export function Overview() {
     <>
       <Summary report={summary} metrics={METRICS} />
       <Saving ready={!summary.loading && !attention.loading && !utilization.loading} />
+      <Notes of={[attention]} />
       <div class="overview">
         <Attention report={attention} />
         <div class="stack">
@@ -90,18 +91,18 @@ export function Overview() {
             <Use key={grain.step} grain={grain} />
           </Card>
           <Card title="Reservations" description="Mean use over mean capacity. Open one for its timeline.">
+            <Notes of={[attention.loading ? [] : notesBeyond(utilization, attention)]} />
             <DataTable
               report={utilization}
               sort="-avg_slots"
               rowLink={timelineOf}
               columns={VERDICTS}
-              empty="No reservation matches these filters."
+              empty="No reservation is stored for these dates and filters."
             />
           </Card>
         </div>
       </div>
       <SlowRuns />
-      <Notes of={[attention, utilization]} />
     </>
   );
 }

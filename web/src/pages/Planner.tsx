@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Card, Columns } from "../components/Card.tsx";
 import type { Column } from "../components/columns.tsx";
 import { type Option, Segmented } from "../components/controls.tsx";
+import { CsvLink } from "../components/DataTable.tsx";
 import { Loaded } from "../components/Loaded.tsx";
 import { Notes } from "../components/Notes.tsx";
 import { StatCard, StatRow } from "../components/StatCard.tsx";
@@ -127,7 +128,9 @@ export function Planner() {
             <>
               <p class="recommendation">{textIn(summary, "recommendation")}</p>
               {rows.length > 0 && <Figures summary={summary} />}
-              {rows.length > 0 && <Table rows={rows} columns={settingColumns(rows)} />}
+              {rows.length > 0 && (
+                <Table rows={rows} columns={settingColumns(rows)} footer={<CsvLink of={brief} />} />
+              )}
             </>
           )}
         </Loaded>

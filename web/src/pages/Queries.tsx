@@ -1,50 +1,33 @@
 import { Chart } from "../charts/Chart.tsx";
 import { COLORS } from "../charts/colors.ts";
-import { periodsOf } from "../charts/series.ts";
+import { knownSeries, periodsOf } from "../charts/series.ts";
 import { Badge } from "../components/Badge.tsx";
 import { Card, Columns } from "../components/Card.tsx";
-import { type Column, meterColumn } from "../components/columns.tsx";
+import { type Column, changeColumn, meterColumn } from "../components/columns.tsx";
 import { DataTable, useServerPaging } from "../components/DataTable.tsx";
 import { Empty, Loaded } from "../components/Loaded.tsx";
 import { Notes } from "../components/Notes.tsx";
-import { Change, StatCard, StatRow } from "../components/StatCard.tsx";
+import { QueryLink, queryHref } from "../components/Query.tsx";
+import { StatCard, StatRow } from "../components/StatCard.tsx";
 import { numberIn, type Resource, type Row, textIn, useReport } from "../lib/api.ts";
 import { formatSeconds, formatterFor, sentenceCase } from "../lib/format.ts";
 import { href, useParams } from "../lib/url.ts";
-import { knownSeries } from "./diagnose/load.ts";
 
-const link = (query: Row) => href("/queries", { query: textIn(query, "query_hash") });
+const link = (query: Row) => queryHref(textIn(query, "query_hash"));
 
 function Regression({ query }: { query: Row }) {
   const regression = textIn(query, "regression");
   return regression && <Badge tone="bad">{sentenceCase(regression)}</Badge>;
 }
 
-/** One task may run several queries, so the start of the hash tells them apart. */
 const NAME: Column = {
   key: "name",
   label: "Query",
-  render: (query) => (
-    <span class="inline">
-      <a class="clipped" href={link(query)} title={String(query.name ?? query.query_hash)}>
-        {query.name ?? query.query_hash}
-      </a>
-      {query.name && <code class="muted">{String(query.query_hash).slice(0, 6)}</code>}
-    </span>
-  ),
+  render: (query) => <QueryLink hash={String(query.query_hash)} name={textIn(query, "name")} />,
 };
 
 function trendColumn(key: string, label: string, regression: string): Column {
-  return {
-    key,
-    label,
-    render: (query) => (
-      <Change
-        change={numberIn(query, key)}
-        lowerIsBetter={textIn(query, "regression")?.includes(regression)}
-      />
-    ),
-  };
+  return changeColumn(key, label, (query) => textIn(query, "regression")?.includes(regression));
 }
 
 const TRENDS = [
@@ -76,7 +59,7 @@ function Ranking() {
       <Notes of={[all]} />
       <Card
         title="Slower or heavier"
-        description="Their latest runs take at least half as much again as their first ones within these dates."
+        description="Their latest runs take at least 50% more than their first ones within these dates."
       >
         <DataTable
           report={regressed}

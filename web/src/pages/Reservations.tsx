@@ -1,8 +1,8 @@
 import { Card } from "../components/Card.tsx";
 import { DataTable } from "../components/DataTable.tsx";
-import { Notes } from "../components/Notes.tsx";
-import { type Resource, type Row, useReport } from "../lib/api.ts";
-import { useParams } from "../lib/url.ts";
+import { Notes, notesBeyond } from "../components/Notes.tsx";
+import { type Row, useReport } from "../lib/api.ts";
+import { FILTERS, useParams } from "../lib/url.ts";
 import { Assignments, useAssignments } from "./reservations/Assignments.tsx";
 import { CHANGE_COLUMNS } from "./reservations/changes.ts";
 import { Utilization } from "./reservations/Utilization.tsx";
@@ -23,23 +23,32 @@ function settingColumns(row: Row = {}) {
   return [...LEADING, ...Object.keys(row).filter((name) => !LEADING.some(({ key }) => key === name))];
 }
 
-/** The week's notes that the month lacks, saying which of the two windows they are about. */
-function weekOnlyNotes(week: Resource, month: Resource): Resource<{ notes: string[] }> {
-  const own = week.data?.notes.filter((note) => !month.data?.notes.includes(note)) ?? [];
-  return { ...week, data: { notes: own.map((note) => `Last 7 days: ${note}`) } };
+function NothingStored() {
+  return (
+    <Card
+      title="No reservation is stored"
+      description="If the organization has any, export their views and import them, or connect to BigQuery."
+    >
+      <pre>{"slotwise export-sql --help\nslotwise import FILE..."}</pre>
+    </Card>
+  );
 }
 
 export function Reservations() {
+  const params = useParams();
   const week = useReport("utilization", { from: null, last: "7d" });
   // With no end chosen, the default window is the 30 days that the other pages show.
-  const month = useReport("utilization", { from: null, last: useParams().has("to") ? "30d" : null });
+  const month = useReport("utilization", { from: null, last: params.has("to") ? "30d" : null });
   const settings = useReport("reservations");
   const assignments = useAssignments();
   const commitments = useReport("commitments");
   const changes = useReport("changes");
+  const isBare = [month, settings, commitments, changes].every(({ data }) => data?.rows.length === 0);
+  if (isBare && !FILTERS.some((name) => params.has(name))) return <NothingStored />;
+  const weekNotes = notesBeyond(week, month).map((note) => `Last 7 days: ${note}`);
   return (
     <>
-      <Notes of={[month, weekOnlyNotes(week, month), settings, assignments, commitments, changes]} />
+      <Notes of={[month, weekNotes, settings, assignments, commitments, changes]} />
       <Utilization week={week} month={month} />
       <Card
         title="Current reservations"

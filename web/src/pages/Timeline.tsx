@@ -3,20 +3,22 @@ import { Fragment } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { Chart, type Marker } from "../charts/Chart.tsx";
 import { COLORS } from "../charts/colors.ts";
-import { periodsOf } from "../charts/series.ts";
+import { type ColumnSeries, knownSeries, periodsOf } from "../charts/series.ts";
+import { HELD_SLOTS, SLOTS } from "../charts/slots.ts";
+import { Verdict } from "../components/Badge.tsx";
 import { Card } from "../components/Card.tsx";
 import { CsvLink } from "../components/DataTable.tsx";
 import { Icon } from "../components/Icon.tsx";
-import { Empty, Loaded } from "../components/Loaded.tsx";
+import { both, Empty, Loaded } from "../components/Loaded.tsx";
 import { Notes } from "../components/Notes.tsx";
 import { type Answer, numberIn, type Row, textIn, useReport } from "../lib/api.ts";
-import { DIMENSIONS, groupName } from "../lib/dimensions.ts";
-import { formatSeconds, sentenceCase } from "../lib/format.ts";
-import { type Period, parsePeriod, SECOND_MS, windowParams } from "../lib/time.ts";
+import { DIMENSIONS, groupName, ON_DEMAND } from "../lib/dimensions.ts";
+import { formatPercent, formatSeconds, sentenceCase } from "../lib/format.ts";
+import { overlaps, type Period, parsePeriod, SECOND_MS, windowParams } from "../lib/time.ts";
 import { setParams, useParams } from "../lib/url.ts";
 import { Culprits } from "./diagnose/Culprits.tsx";
-import { type ColumnSeries, knownSeries, timeIn } from "./diagnose/load.ts";
-import { scaled, useWheelZoom, ZoomButtons } from "./diagnose/zoom.tsx";
+import { timeIn } from "./diagnose/load.ts";
+import { gestures, useMovingView, widened, ZoomButtons } from "./diagnose/zoom.tsx";
 
 interface Steps extends Answer {
   window: { from: string; to: string };
@@ -25,36 +27,28 @@ interface Steps extends Answer {
 
 const POINTS = 400;
 const SHOWN_AT_FIRST = 6;
-const ON_DEMAND = "(on-demand)";
 const UNPICKED = { pick: null, "pick-from": null, "pick-to": null };
 
-const pale = (color: string, percent: number) => `color-mix(in srgb, ${color} ${percent}%, var(--surface))`;
-
-const SLOTS: ColumnSeries[] = [
-  { name: "Baseline", column: "baseline_slots", color: pale(COLORS.slate, 40) },
-  { name: "Borrowed", column: "borrowed_slots", color: pale(COLORS.green, 70) },
-  { name: "Autoscaled", column: "autoscale_slots", color: pale(COLORS.violet, 55) },
-  {
-    name: "Ceiling without borrowing",
-    column: "ceiling_slots",
-    color: COLORS.red,
-    kind: "step",
-    dashed: true,
-  },
-  { name: "Per-second peak", column: "peak_slots", color: COLORS.sky, kind: "area" },
-  { name: "Mean use", column: "avg_slots", color: COLORS.ink, kind: "line" },
-];
+const USE: ColumnSeries[] = [...HELD_SLOTS, SLOTS.ceiling, { ...SLOTS.peak, kind: "area" }, SLOTS.mean];
 
 const JOBS: ColumnSeries[] = [
   { name: "Running", column: "running_jobs", color: COLORS.teal },
   { name: "Queued", column: "pending_jobs", color: COLORS.amber },
 ];
 
-/** The busiest first, and after them the slots that are in no reservation. */
-function byReservation(rows: Row[]): [string | null, Row[]][] {
-  const rank = ([id, own]: [string | null, Row[]]) =>
-    id?.includes(":") ? own.reduce((sum, row) => sum + (numberIn(row, "avg_slots") ?? 0), 0) : -1;
-  return [...Map.groupBy(rows, (row) => textIn(row, "reservation_id"))].toSorted((a, b) => rank(b) - rank(a));
+/**
+ * The starved first, then the busiest, then slots in no reservation.
+ * It goes by the last 30 days, so that zooming never moves a chart from under the pointer.
+ */
+function byReservation(rows: Row[], recent: Row[]) {
+  const groups = [...Map.groupBy(rows, (row) => textIn(row, "reservation_id"))].map(([key, rows]) => ({
+    key,
+    rows,
+    recent: recent.find((row) => row.reservation_id === key),
+  }));
+  const starved = (row?: Row) => Number(row?.verdict === "over");
+  const use = (row?: Row) => numberIn(row, "avg_slots") ?? -1;
+  return groups.toSorted((a, b) => starved(b.recent) - starved(a.recent) || use(b.recent) - use(a.recent));
 }
 
 function markersOf(changes: Row[], reservation: string): Marker[] {
@@ -80,13 +74,15 @@ interface ReservationProps {
   id: string;
   name: string;
   rows: Row[];
+  recent?: Row;
   steps: Steps;
+  window: Period;
   markers: Marker[];
   picked?: Period;
 }
 
-function ReservationCharts({ id, name, rows, steps, markers, picked }: ReservationProps) {
-  const window = parsePeriod(steps.window);
+function ReservationCharts({ id, name, rows, recent, steps, window, markers, picked }: ReservationProps) {
+  const [view, onMove] = useMovingView(window);
   const { periods, slots, jobs } = useMemo(
     () => ({
       periods: periodsOf(
@@ -94,17 +90,28 @@ function ReservationCharts({ id, name, rows, steps, markers, picked }: Reservati
         "time",
         steps.step_seconds * SECOND_MS,
       ),
-      slots: knownSeries(rows, SLOTS),
+      slots: knownSeries(rows, USE),
       jobs: knownSeries(rows, JOBS),
     }),
     [rows, steps],
   );
   const onSelect = ({ from, to }: Period) =>
     setParams({ pick: id, "pick-from": new Date(from).toISOString(), "pick-to": new Date(to).toISOString() });
-  const shared = { periods, onSelect, highlight: picked };
+  const shared = { periods, view, onSelect, highlight: picked };
+  const actions = (
+    <>
+      {recent?.verdict && (
+        <span class="inline muted">
+          {formatPercent(numberIn(recent, "utilization"))} utilized in the last 30 days
+          <Verdict verdict={textIn(recent, "verdict")} />
+        </span>
+      )}
+      <ZoomButtons onMove={onMove} />
+    </>
+  );
   return (
-    <Card title={name} actions={<ZoomButtons period={window} />}>
-      <div class="stack" onWheel={useWheelZoom(window)}>
+    <Card title={name} actions={actions}>
+      <div class="stack" {...gestures(onMove)}>
         <Chart
           {...shared}
           label={`Slots of ${name}`}
@@ -122,7 +129,7 @@ function ReservationCharts({ id, name, rows, steps, markers, picked }: Reservati
 function PickActions({ period }: { period: Period }) {
   return (
     <>
-      <button type="button" class="button" onClick={() => setParams(windowParams(scaled(period, 1.5)))}>
+      <button type="button" class="button" onClick={() => setParams(windowParams(widened(period, 1.5)))}>
         Zoom to this
       </button>
       <button type="button" class="icon-button" aria-label="Close" onClick={() => setParams(UNPICKED)}>
@@ -132,17 +139,26 @@ function PickActions({ period }: { period: Period }) {
   );
 }
 
-function Reservations({ steps, changes }: { steps: Steps; changes: Row[] }) {
+/** The chosen dates, which are ahead of the answer's while it loads. */
+function useWindow(steps: Steps): Period {
+  const params = useParams();
+  return parsePeriod({
+    from: params.get("from") ?? steps.window.from,
+    to: params.get("to") ?? steps.window.to,
+  });
+}
+
+function Reservations({ steps, recent, changes }: { steps: Steps; recent: Row[]; changes: Row[] }) {
   const [showAll, setShowAll] = useState(false);
   const pick = usePick();
-  const window = parsePeriod(steps.window);
-  const groups = useMemo(() => byReservation(steps.rows), [steps]);
+  const window = useWindow(steps);
+  const groups = useMemo(() => byReservation(steps.rows, recent), [steps, recent]);
   if (groups.length === 0) return <Empty />;
-  const ids = groups.map(([id]) => id);
-  const inView = pick && pick.period.from < window.to && window.from < pick.period.to;
+  const ids = groups.map(({ key }) => key);
+  const inView = pick && overlaps(pick.period, window);
   return (
-    <div class="stack">
-      {groups.map(([key, rows], place) => {
+    <div class="stack timeline">
+      {groups.map(({ key, ...group }, place) => {
         const id = key ?? ON_DEMAND;
         const picked = inView && pick.reservation === id ? pick.period : undefined;
         if (place >= SHOWN_AT_FIRST && !showAll && !picked) return null;
@@ -151,12 +167,11 @@ function Reservations({ steps, changes }: { steps: Steps; changes: Row[] }) {
             <ReservationCharts
               id={id}
               name={groupName(DIMENSIONS.reservation, key, ids)}
-              rows={rows}
+              {...group}
               steps={steps}
+              window={window}
               markers={markersOf(changes, id)}
-              picked={
-                picked && { from: Math.max(picked.from, window.from), to: Math.min(picked.to, window.to) }
-              }
+              picked={picked}
             />
             {(picked || groups.length === 1) && (
               <Culprits
@@ -180,19 +195,22 @@ function Reservations({ steps, changes }: { steps: Steps; changes: Row[] }) {
 export function Timeline() {
   const timeline = useReport<Steps>("timeline", { points: POINTS });
   const changes = useReport("changes");
+  const recent = useReport("utilization", { from: null, to: null, last: null });
   return (
     <>
       <Notes of={[timeline]} />
       <p class="hint muted">
         <span>
-          Drag over a spike to see who made it. Pinch, or hold Ctrl and scroll, to zoom. Diamonds mark changed
-          settings.
+          Drag over a spike to see who made it. Ctrl and scroll, or pinch, to zoom; Shift and drag to pan. ◆
+          marks a changed setting.
           {timeline.data && ` Each point is ${formatSeconds(timeline.data.step_seconds)}.`}
         </span>
         <CsvLink of={timeline} />
       </p>
-      <Loaded of={timeline} height={420}>
-        {(steps) => <Reservations steps={steps} changes={changes.data?.rows ?? []} />}
+      <Loaded of={both(timeline, recent)} height={420}>
+        {([steps, { rows }]) => (
+          <Reservations steps={steps} recent={rows} changes={changes.data?.rows ?? []} />
+        )}
       </Loaded>
     </>
   );

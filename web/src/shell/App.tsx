@@ -66,6 +66,9 @@ export function App() {
   }, []);
   useEffect(() => {
     document.title = page ? `${page.title} · Slotwise` : "Slotwise";
+    // A link that went with its page would leave the keyboard at the top of the navigation.
+    if (document.activeElement === document.body)
+      document.getElementById("content")?.focus({ preventScroll: true });
   }, [page]);
   return (
     <StatusContext value={status.data}>

@@ -7,19 +7,24 @@ import { setParams, useParams } from "../lib/url.ts";
 import { Popover } from "./Popover.tsx";
 
 const DEFAULT_DAYS = 30;
+/** By the value of `last`. Without one, the server takes whole days up to the end of the data. */
 const PRESETS = new Map([
   ["1h", "Last hour"],
   ["24h", "Last 24 hours"],
-  ...[3, 7, 14, DEFAULT_DAYS, 90, 180].map((days): [string, string] => [`${days}d`, `Last ${days} days`]),
+  ...[3, 7, 14, DEFAULT_DAYS, 90, 180].map((days): [string, string] => [
+    days === DEFAULT_DAYS ? "" : `${days}d`,
+    `Last ${days} days`,
+  ]),
 ]);
 
 function currentPreset(params: URLSearchParams): string | null {
-  return params.has("from") || params.has("to") ? null : (params.get("last") ?? `${DEFAULT_DAYS}d`);
+  return params.has("from") || params.has("to") ? null : (params.get("last") ?? "");
 }
 
 function describeWindow(params: URLSearchParams): string {
   const [from, to, preset] = [params.get("from"), params.get("to"), currentPreset(params)];
-  if (preset) return PRESETS.get(preset) ?? `Last ${preset}`;
+  if (preset === `${DEFAULT_DAYS}d`) return `Last ${24 * DEFAULT_DAYS} hours`;
+  if (preset !== null) return PRESETS.get(preset) ?? `Last ${preset}`;
   if (from && to) return formatPeriod(parsePeriod({ from, to }));
   if (from) return `Since ${formatTime(parseTime(from), "minute")}`;
   return `${params.get("last") ?? `${DEFAULT_DAYS}d`} to ${formatTime(parseTime(to ?? ""), "minute")}`;
@@ -66,7 +71,8 @@ function CustomRange({ onDone }: { onDone: () => void }) {
       </button>
       {store?.data_to && (
         <p class="muted">
-          “Last” counts back from the end of stored data, {formatTime(parseTime(store.data_to))}.
+          “Last” counts back from the end of stored data, {formatTime(parseTime(store.data_to))}. The last{" "}
+          {DEFAULT_DAYS} days begin at midnight.
         </p>
       )}
     </form>

@@ -5,11 +5,18 @@ import { CsvLink, DataTable } from "../../components/DataTable.tsx";
 import { Loaded } from "../../components/Loaded.tsx";
 import { numberIn, type Resource, type Row, useReport } from "../../lib/api.ts";
 import { formatBytes, formatMoney, formatNumber } from "../../lib/format.ts";
+import { useStatus } from "../../lib/status.ts";
 import { type CostAnswer, InvoiceMonth, itemColumn, KINDS, SplitBar } from "./money.tsx";
 
 function DailyChart({ rows }: { rows: Row[] }) {
   const byKind = Map.groupBy(rows, ({ kind }) => kind);
-  const periods = periodsOf(byKind.get("on_demand") ?? [], "day", "day");
+  const currency = useStatus()?.money.currency;
+  // The bytes billed are unknown just where no job was read.
+  const days = (byKind.get("on_demand") ?? []).map((row) => ({
+    ...row,
+    coverage: row.bytes_billed === null ? 0 : 1,
+  }));
+  const periods = periodsOf(days, "day", "day");
   const series = Object.entries(KINDS).map(([kind, { label, color }]) => ({
     name: label,
     color,
@@ -17,7 +24,13 @@ function DailyChart({ rows }: { rows: Row[] }) {
     values: alignedValues(periods, byKind.get(kind) ?? [], { time: "day", value: "cost" }),
   }));
   return (
-    <Chart label="Cost by day and kind" unit="Cost per day" periods={periods} series={series} height={230} />
+    <Chart
+      label="Cost by day and kind"
+      unit={`${currency} per day`}
+      periods={periods}
+      series={series}
+      height={230}
+    />
   );
 }
 

@@ -68,6 +68,7 @@ export function Bursts({ waste }: { waste: Resource<WasteAnswer> }) {
             rows={bursts}
             pageSize={5}
             empty="No burst left autoscaled slots on hold."
+            footer={<CsvLink of={waste} section="bursts" />}
             columns={[
               queryColumn(),
               "reservation_id",

@@ -1,8 +1,8 @@
 import { Card } from "../../components/Card.tsx";
+import { changeColumn } from "../../components/columns.tsx";
 import { Segmented, Select } from "../../components/controls.tsx";
 import { CsvLink } from "../../components/DataTable.tsx";
 import { Loaded } from "../../components/Loaded.tsx";
-import { Change } from "../../components/StatCard.tsx";
 import { Table } from "../../components/Table.tsx";
 import { numberIn, type Resource, type Row, textIn, useReport } from "../../lib/api.ts";
 import { formatMoney, shortReservation } from "../../lib/format.ts";
@@ -79,7 +79,7 @@ function Moves({ report, answer }: { report: Resource<ChangeAnswer>; answer: Cha
           { key: "cost_before", label: "Before" },
           { key: "cost", label: "Now" },
           { key: "cost_difference", label: "Difference", render: signedDifference },
-          { key: "change", render: (row) => <Change change={numberIn(row, "change")} lowerIsBetter /> },
+          changeColumn("change", "Change", () => true),
         ]}
       />
     </>
@@ -112,7 +112,12 @@ export function WhyChanged({ report }: { report: Resource<ChangeAnswer> }) {
           title="Settings that changed"
           description="From the start of the earlier period to the end of the later."
         >
-          <Table rows={report.data.changes} pageSize={5} columns={CHANGE_COLUMNS} />
+          <Table
+            rows={report.data.changes}
+            pageSize={5}
+            columns={CHANGE_COLUMNS}
+            footer={<CsvLink of={report} section="changes" />}
+          />
         </Card>
       )}
     </>

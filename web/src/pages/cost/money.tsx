@@ -1,12 +1,14 @@
 // What the Cost and Chargeback pages share.
 import { COLORS } from "../../charts/colors.ts";
+import { SLOTS } from "../../charts/slots.ts";
 import { Select } from "../../components/controls.tsx";
+import { QueryLink } from "../../components/Query.tsx";
 import { type Answer, type Row, textIn } from "../../lib/api.ts";
 import { isFilterable } from "../../lib/dimensions.ts";
 import { formatMoney } from "../../lib/format.ts";
 import { useStatus } from "../../lib/status.ts";
 import { parseTime, zoned } from "../../lib/time.ts";
-import { href, setParams, useParams } from "../../lib/url.ts";
+import { setParams, useParams } from "../../lib/url.ts";
 
 export interface Total {
   cost: number | null;
@@ -32,9 +34,17 @@ export interface Item {
 
 export const KINDS: Record<string, Item> = {
   commitment: { label: "Commitments", color: COLORS.blue, meaning: "Paid whether used or not" },
-  baseline: { label: "Baseline", color: COLORS.sky, meaning: "Baseline slots beyond the commitments" },
-  autoscale: { label: "Autoscale", color: COLORS.teal, meaning: "Slots scaled, used or not" },
-  on_demand: { label: "On-demand", color: COLORS.amber, meaning: "Bytes billed outside reservations" },
+  baseline: {
+    label: "Baseline",
+    color: SLOTS.baseline.color,
+    meaning: "Baseline slots beyond the commitments",
+  },
+  autoscale: { label: "Autoscale", color: SLOTS.autoscaled.color, meaning: "Slots scaled, used or not" },
+  on_demand: {
+    label: "On-demand",
+    color: SLOTS.onDemand.color,
+    meaning: "Bytes billed outside reservations",
+  },
 };
 
 export const CAUSES: Record<string, Item> = {
@@ -69,20 +79,21 @@ export function itemColumn(key: string, label: string, items: Record<string, Ite
 
 /** One bar, split among the rows by their cost. The table beside it has the figures. */
 export function SplitBar({ rows, by, items }: { rows?: Row[]; by: string; items: Record<string, Item> }) {
+  const priced = rows?.filter(({ cost }) => cost) ?? [];
+  // Shares of growth that add up to less than one would leave the bar short.
+  const cheapest = Math.min(...priced.map(({ cost }) => Number(cost)));
   return (
     <div class="split-bar" aria-hidden="true">
-      {rows
-        ?.filter(({ cost }) => cost)
-        .map((row) => {
-          const item = items[String(row[by])];
-          return (
-            <span
-              key={item?.label}
-              title={item?.label}
-              style={{ flexGrow: Number(row.cost), background: item?.color }}
-            />
-          );
-        })}
+      {priced.map((row) => {
+        const item = items[String(row[by])];
+        return (
+          <span
+            key={item?.label}
+            title={item?.label}
+            style={{ flexGrow: Number(row.cost) / cheapest, background: item?.color }}
+          />
+        );
+      })}
     </div>
   );
 }
@@ -95,9 +106,7 @@ export function queryColumn(key = "query_hash") {
     render: (row: Row) => {
       const hash = textIn(row, key);
       return isFilterable(hash) ? (
-        <a class="clipped" href={href("/queries", { query: hash })} title={hash}>
-          {row.query_name} <span class={row.query_name ? "muted" : ""}>{hash.slice(0, 8)}</span>
-        </a>
+        <QueryLink hash={hash} name={textIn(row, "query_name")} />
       ) : (
         <span class="muted">{hash ?? "(no query hash)"}</span>
       );

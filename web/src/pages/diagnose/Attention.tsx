@@ -13,11 +13,12 @@ import { Card } from "../../components/Card.tsx";
 import { Icon } from "../../components/Icon.tsx";
 import { jobHref } from "../../components/Job.tsx";
 import { Empty, Loaded } from "../../components/Loaded.tsx";
+import { Prose } from "../../components/Prose.tsx";
 import { type Resource, type Row, textIn } from "../../lib/api.ts";
 import { windowParams } from "../../lib/time.ts";
 import { href } from "../../lib/url.ts";
 import { timeIn } from "./load.ts";
-import { scaled } from "./zoom.tsx";
+import { widened } from "./zoom.tsx";
 
 const ICONS: Record<string, IconNode> = {
   saturation: Gauge,
@@ -35,7 +36,7 @@ function evidenceLink(finding: Row): string {
   const [from, to] = [timeIn(finding, "from_time"), timeIn(finding, "to_time")];
   const reservation = textIn(finding, "reservation_id");
   return href(`/${finding.page}`, {
-    ...(from !== null && to !== null && windowParams(scaled({ from, to }, 3))),
+    ...(from !== null && to !== null && windowParams(widened({ from, to }, 3))),
     ...(reservation && { reservation }),
     ...(finding.page === "timeline" && {
       pick: reservation,
@@ -56,7 +57,9 @@ function Finding({ finding }: { finding: Row }) {
         <span>
           <span class="visually-hidden">Priority {finding.severity}: </span>
           <b>{finding.title}</b>
-          <span class="muted">{finding.evidence}</span>
+          <span class="muted">
+            <Prose text={String(finding.evidence)} />
+          </span>
         </span>
         <Icon of={ChevronRight} />
       </a>

@@ -4,7 +4,7 @@ import { filterColumn, meterColumn } from "../../components/columns.tsx";
 import { DataTable } from "../../components/DataTable.tsx";
 import { Loaded } from "../../components/Loaded.tsx";
 import { Notes } from "../../components/Notes.tsx";
-import { useApi, useReport } from "../../lib/api.ts";
+import { type Row, useApi, useReport } from "../../lib/api.ts";
 import { DIMENSIONS, type Dimension } from "../../lib/dimensions.ts";
 import { DAY_MS, formatPeriod, type Period, timeZone, windowParams } from "../../lib/time.ts";
 import type { Params } from "../../lib/url.ts";
@@ -25,13 +25,13 @@ function Largest({ title, by, within }: { title: string; by: Dimension; within: 
   );
 }
 
-function Verdict({ within }: { within: Params }) {
+function Verdict({ within, jobs }: { within: Params; jobs?: Row[] }) {
   const explained = useApi<Explained>("explain", { ...within, tz: timeZone() });
   return (
     <Loaded of={explained} height={60}>
       {(answer) => (
         <>
-          <Causes answer={answer} />
+          <Causes answer={answer} jobs={jobs} />
           <Notes of={[explained]} />
         </>
       )}
@@ -54,7 +54,9 @@ export function Culprits({ reservation, period, actions }: CulpritsProps) {
   return (
     <>
       <Card title="Who used the slots" description={formatPeriod(period)} actions={actions}>
-        {hasCapacity && period.to - period.from <= LONGEST_EXPLAINED_MS && <Verdict within={within} />}
+        {hasCapacity && period.to - period.from <= LONGEST_EXPLAINED_MS && (
+          <Verdict within={within} jobs={jobs.data?.rows} />
+        )}
         <DataTable report={jobs} pageSize={5} columns={HOLDER_COLUMNS} empty="No job used slots then." />
       </Card>
       <Columns>

@@ -1,8 +1,9 @@
 import { Badge, Meter, type Tone } from "../../components/Badge.tsx";
 import { type Column, meterColumn } from "../../components/columns.tsx";
-import { JobLink } from "../../components/Job.tsx";
+import { CsvLink } from "../../components/DataTable.tsx";
+import { Prose } from "../../components/Prose.tsx";
 import { Table } from "../../components/Table.tsx";
-import { type Answer, numberIn, type Row, textIn } from "../../lib/api.ts";
+import { type Answer, numberIn, type Resource, type Row } from "../../lib/api.ts";
 import { formatSeconds } from "../../lib/format.ts";
 
 export interface Explained extends Answer {
@@ -23,7 +24,13 @@ const CAUSES: Record<string, { label: string; tone: Tone }> = {
 export const QUERY_NAME: Column = { key: "name", label: "Query" };
 
 /** The columns of a list of the jobs that held some slots. */
-export const HOLDER_COLUMNS = ["job_id", QUERY_NAME, "user_email", "avg_slots", meterColumn("share")];
+export const HOLDER_COLUMNS = [
+  { key: "job_id", elastic: true },
+  { ...QUERY_NAME, elastic: true },
+  "user_email",
+  "avg_slots",
+  meterColumn("share"),
+];
 
 function styleOf({ cause }: Row): { label: string; tone: Tone } {
   return CAUSES[String(cause)] ?? { label: "No cause", tone: "neutral" };
@@ -34,16 +41,13 @@ export function CauseBadge({ row }: { row: Row }) {
   return <Badge tone={tone}>{label}</Badge>;
 }
 
-/** The sentence, with a link for each competitor that it names. */
-function Evidence({ text, jobs }: { text: string; jobs: Row[] }) {
-  const words = text.split(/([\w%-]+)/).map((word) => {
-    const job = jobs.find(({ job_id }) => job_id === word);
-    return job ? <JobLink job={word} project={textIn(job, "project_id")} /> : word;
-  });
-  return <p>{words}</p>;
+interface CausesProps {
+  answer: Explained;
+  /** Those that the evidence may name, besides the competitors. */
+  jobs?: Row[];
 }
 
-function Cause({ row, answer }: { row: Row; answer: Explained }) {
+function Cause({ row, answer, jobs = [] }: CausesProps & { row: Row }) {
   const longest = numberIn(answer.rows[0], "delay_seconds");
   const seconds = numberIn(row, "delay_seconds");
   return (
@@ -51,7 +55,9 @@ function Cause({ row, answer }: { row: Row; answer: Explained }) {
       <div>
         <CauseBadge row={row} />
       </div>
-      <Evidence text={String(row.evidence)} jobs={answer.competitors} />
+      <p>
+        <Prose text={String(row.evidence)} jobs={[...answer.competitors, ...jobs]} />
+      </p>
       {seconds !== null && (
         <div class="cause-delay" title="The delay that this cause accounts for">
           <b>+{formatSeconds(seconds)}</b>
@@ -62,22 +68,28 @@ function Cause({ row, answer }: { row: Row; answer: Explained }) {
   );
 }
 
-export function Causes({ answer }: { answer: Explained }) {
+export function Causes({ answer, jobs }: CausesProps) {
   return (
     <ol class="causes" aria-label="Causes">
       {answer.rows.map((row) => (
-        <Cause key={row.cause} row={row} answer={answer} />
+        <Cause key={row.cause} row={row} answer={answer} jobs={jobs} />
       ))}
     </ol>
   );
 }
 
-export function Competitors({ rows }: { rows: Row[] }) {
+export function Competitors({ explained }: { explained: Resource<Explained> }) {
+  const rows = explained.data?.competitors ?? [];
   if (rows.length === 0) return null;
   return (
     <>
       <h3 class="subheading">Jobs that held the slots</h3>
-      <Table rows={rows} pageSize={5} columns={HOLDER_COLUMNS.toSpliced(3, 0, "reservation_id")} />
+      <Table
+        rows={rows}
+        pageSize={5}
+        columns={HOLDER_COLUMNS.toSpliced(3, 0, "reservation_id")}
+        footer={<CsvLink of={explained} section="competitors" />}
+      />
     </>
   );
 }

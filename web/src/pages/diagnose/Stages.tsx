@@ -1,8 +1,9 @@
 import { COLORS } from "../../charts/colors.ts";
 import { Badge } from "../../components/Badge.tsx";
 import type { Column } from "../../components/columns.tsx";
+import { CsvLink } from "../../components/DataTable.tsx";
 import { Table } from "../../components/Table.tsx";
-import { numberIn, type Row } from "../../lib/api.ts";
+import { numberIn, type Resource, type Row } from "../../lib/api.ts";
 import { formatBytes, formatCompact, formatMilliseconds, UNKNOWN } from "../../lib/format.ts";
 import type { Period } from "../../lib/time.ts";
 import { timeIn } from "./load.ts";
@@ -62,7 +63,7 @@ const RECORDS: Column = {
 };
 
 /** A Gantt chart of a plan, as a table. Each bar is split as its average worker's time was. */
-export function Stages({ stages, job }: { stages: Row[]; job: Row }) {
+export function Stages({ stages, job, report }: { stages: Row[]; job: Row; report: Resource }) {
   const times = [job, ...stages].flatMap((row) =>
     ["start_time", "end_time"].flatMap((column) => timeIn(row, column) ?? []),
   );
@@ -87,12 +88,17 @@ export function Stages({ stages, job }: { stages: Row[]; job: Row }) {
           SPILLED,
           RECORDS,
         ]}
-        footer={PHASES.map(({ name, color }) => (
-          <span key={name} class="inline">
-            <span class="swatch" style={{ color }} />
-            {name}
-          </span>
-        ))}
+        footer={
+          <>
+            {PHASES.map(({ name, color }) => (
+              <span key={name} class="inline">
+                <span class="swatch" style={{ color }} />
+                {name}
+              </span>
+            ))}
+            <CsvLink of={report} section="stages" />
+          </>
+        }
       />
     </div>
   );

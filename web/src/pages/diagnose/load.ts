@@ -1,7 +1,9 @@
 // The answer of `job-load`, arranged for charts.
 import { COLORS } from "../../charts/colors.ts";
-import { type ChartPeriod, periodsOf, type Series, valuesOf } from "../../charts/series.ts";
+import { type ChartPeriod, knownSeries, periodsOf, type Series } from "../../charts/series.ts";
+import { SLOTS } from "../../charts/slots.ts";
 import { type Answer, type Row, textIn } from "../../lib/api.ts";
+import { ON_DEMAND } from "../../lib/dimensions.ts";
 import { formatPercent } from "../../lib/format.ts";
 import { type Period, parseTime, SECOND_MS, windowParams } from "../../lib/time.ts";
 import { href } from "../../lib/url.ts";
@@ -9,15 +11,6 @@ import { href } from "../../lib/url.ts";
 export interface JobLoad extends Answer {
   step_seconds: number;
   reservation_id: string | null;
-}
-
-export type ColumnSeries = Omit<Series, "values"> & { column: string };
-
-/** The series of which anything is known. */
-export function knownSeries(rows: Row[], styles: ColumnSeries[]): Series[] {
-  return styles
-    .map(({ column, ...style }) => ({ ...style, values: valuesOf(rows, column) }))
-    .filter(({ values }) => values.some((value) => value !== null));
 }
 
 export function loadPeriods({ rows, step_seconds }: JobLoad): ChartPeriod[] {
@@ -29,14 +22,8 @@ export function slotSeries({ rows, reservation_id }: JobLoad): Series[] {
   return knownSeries(rows, [
     { name: "This job", column: "job_slots", color: COLORS.blue },
     { name: others, column: "other_slots", color: COLORS.grey },
-    { name: "Baseline and autoscaled", column: "capacity_slots", color: COLORS.violet, kind: "step" },
-    {
-      name: "Ceiling without borrowing",
-      column: "limit_slots",
-      color: COLORS.red,
-      kind: "step",
-      dashed: true,
-    },
+    SLOTS.capacity,
+    { ...SLOTS.ceiling, column: "limit_slots" },
     { name: "Time at the ceiling", column: "full_share", kind: "tooltip", format: formatPercent },
   ]);
 }
@@ -47,7 +34,7 @@ export function fullName({ project_id, location, job_id }: Row): string {
 }
 
 export function timelineLink(reservation: string | null, period: Period): string {
-  return href("/timeline", { ...windowParams(period), reservation: reservation ?? "(on-demand)" });
+  return href("/timeline", { ...windowParams(period), reservation: reservation ?? ON_DEMAND });
 }
 
 export function timeIn(row: Row, column: string): number | null {

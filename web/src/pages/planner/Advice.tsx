@@ -2,6 +2,7 @@
 import { Badge } from "../../components/Badge.tsx";
 import { Card, Columns } from "../../components/Card.tsx";
 import type { Column } from "../../components/columns.tsx";
+import { CsvLink } from "../../components/DataTable.tsx";
 import { Loaded } from "../../components/Loaded.tsx";
 import { Table, type TableProps } from "../../components/Table.tsx";
 import { numberIn, type Resource, type Row, textIn } from "../../lib/api.ts";
@@ -21,7 +22,11 @@ interface AdviceCardProps extends Omit<TableProps, "rows"> {
 function AdviceCard({ plan, section, title, description, ...table }: AdviceCardProps) {
   return (
     <Card title={title} description={description}>
-      <Loaded of={plan}>{(data) => <Table rows={data[section] ?? []} {...table} />}</Loaded>
+      <Loaded of={plan}>
+        {(data) => (
+          <Table rows={data[section] ?? []} {...table} footer={<CsvLink of={plan} section={section} />} />
+        )}
+      </Loaded>
     </Card>
   );
 }

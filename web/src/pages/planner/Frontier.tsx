@@ -2,9 +2,9 @@ import { useMemo } from "preact/hooks";
 import { COLORS } from "../../charts/colors.ts";
 import { AXIS_TEXT, Plot, type PlotOption } from "../../charts/Plot.tsx";
 import { numberIn, type Row } from "../../lib/api.ts";
-import { formatCompact, formatMoney, formatNumber, formatPercent } from "../../lib/format.ts";
+import { formatCompactMoney, formatMoney, formatNumber, formatPercent } from "../../lib/format.ts";
 
-const MARGIN_PX = { left: 52, right: 0, top: 12, bottom: 48 };
+const MARGIN_PX = { left: 64, right: 0, top: 12, bottom: 48 };
 const HEIGHT_PX = 220;
 
 function frontierOption(points: Row[], picked: number | null): PlotOption {
@@ -15,7 +15,7 @@ function frontierOption(points: Row[], picked: number | null): PlotOption {
       type: "value",
       scale: true,
       splitNumber: 3,
-      axisLabel: { ...AXIS_TEXT, formatter: (value: number) => formatCompact(value) },
+      axisLabel: { ...AXIS_TEXT, formatter: (value: number) => formatCompactMoney(value) },
       splitLine: { lineStyle: { color: "var(--border)" } },
     },
     series: {

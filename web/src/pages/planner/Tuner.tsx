@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { Chart } from "../../charts/Chart.tsx";
-import { COLORS } from "../../charts/colors.ts";
-import { type ChartPeriod, type Series, valuesOf } from "../../charts/series.ts";
+import { type ChartPeriod, knownSeries } from "../../charts/series.ts";
+import { HELD_SLOTS, SLOTS } from "../../charts/slots.ts";
 import { Badge } from "../../components/Badge.tsx";
 import { Card } from "../../components/Card.tsx";
 import { Select } from "../../components/controls.tsx";
@@ -63,20 +63,9 @@ function CapacityChart({ series, reservation }: ChartedPlan) {
     to: parseTime(String(row.end_time)),
     coverage: numberIn(row, "coverage") ?? undefined,
   }));
-  const of = (column: string) => valuesOf(series, column);
-  const lines: Series[] = [
-    { name: "Baseline", values: of("baseline_slots"), color: COLORS.grey },
-    { name: "Borrowed", values: of("borrowed_slots"), color: COLORS.teal },
-    { name: "Autoscaled", values: of("autoscale_slots"), color: COLORS.sky },
-    { name: "Mean use", values: of("avg_slots"), color: COLORS.blue, kind: "line" },
-    { name: "Peak demand", values: of("peak_slots"), color: COLORS.amber, kind: "line" },
-    {
-      name: "Size",
-      values: series.map(() => numberIn(reservation, "size_slots")),
-      color: COLORS.ink,
-      kind: "step",
-      dashed: true,
-    },
+  const lines = [
+    ...knownSeries(series, [...HELD_SLOTS, { ...SLOTS.peak, name: "Peak demand", kind: "area" }, SLOTS.mean]),
+    { ...SLOTS.ceiling, name: "Size", values: series.map(() => numberIn(reservation, "size_slots")) },
   ];
   return <Chart label="Capacity over demand" unit="Slots" periods={periods} series={lines} />;
 }

@@ -1,6 +1,7 @@
 import { Chart } from "../../charts/Chart.tsx";
 import { COLORS } from "../../charts/colors.ts";
-import { type Series, valuesOf } from "../../charts/series.ts";
+import { type ColumnSeries, knownSeries } from "../../charts/series.ts";
+import { SLOTS } from "../../charts/slots.ts";
 import { Card } from "../../components/Card.tsx";
 import { both, Loaded } from "../../components/Loaded.tsx";
 import { type Resource, type Row, textIn, useReport } from "../../lib/api.ts";
@@ -8,22 +9,17 @@ import { ON_DEMAND, PIPELINE_POOL } from "../../lib/dimensions.ts";
 import { setParams } from "../../lib/url.ts";
 import type { Grain } from "./grain.ts";
 
-type Plotted = Omit<Series, "values"> & { column: string };
-
-const COMMITTED: Plotted = { name: "Committed", column: "committed_slots", color: COLORS.ink, kind: "step" };
-const PEAK: Plotted = { name: "Per-second peak", column: "peak_slots", color: COLORS.amber, kind: "line" };
-
-function means(grain: Grain, byReservation: Row[]): Plotted[] {
+function means(grain: Grain, byReservation: Row[]): ColumnSeries[] {
   const pick = (reservation: string | string[]) => () => setParams({ reservation });
   const reserved = byReservation
     .flatMap((row) => textIn(row, "reservation_id") ?? [])
     .filter((id) => id !== PIPELINE_POOL);
   return [
-    { name: "Reserved", column: "reserved_slots", color: COLORS.blue, onPick: pick(reserved) },
-    { name: "On-demand", column: "on_demand_slots", color: COLORS.slate, onPick: pick(ON_DEMAND) },
-    { name: "Free pipeline pool", column: "pipeline_slots", color: COLORS.teal, onPick: pick(PIPELINE_POOL) },
-    COMMITTED,
-    { ...PEAK, kind: "tooltip" },
+    { ...SLOTS.reserved, onPick: pick(reserved) },
+    { ...SLOTS.onDemand, onPick: pick(ON_DEMAND) },
+    { ...SLOTS.pipeline, onPick: pick(PIPELINE_POOL) },
+    SLOTS.committed,
+    { ...SLOTS.peak, kind: "tooltip" },
     { name: "Trend", column: "trend_slots", color: COLORS.pink, kind: "line", dashed: true },
     { name: grain.totalLabel, column: grain.total, kind: "tooltip" },
   ];
@@ -40,24 +36,20 @@ export function UseChart({ report, grain }: { report: Resource; grain: Grain }) 
       <Loaded of={both(report, reservations)} height={450}>
         {([{ rows }, byReservation]) => {
           const periods = grain.periods(rows);
-          const withValues = ({ column, ...style }: Plotted) => ({
-            ...style,
-            values: valuesOf(rows, column),
-          });
           return (
             <>
               <Chart
                 label={`Use by ${grain.time}`}
                 unit="Mean slots"
                 periods={periods}
-                series={means(grain, byReservation.rows).map(withValues)}
+                series={knownSeries(rows, means(grain, byReservation.rows))}
                 height={230}
               />
               <Chart
                 label={`Peak by ${grain.time}`}
                 unit="Peak slots"
                 periods={periods}
-                series={[PEAK, COMMITTED].map(withValues)}
+                series={knownSeries(rows, [SLOTS.peak, SLOTS.committed])}
                 height={110}
               />
             </>
