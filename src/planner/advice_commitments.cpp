@@ -12,40 +12,45 @@ namespace {
 
 constexpr std::array<const CommitmentTerm*, 3> kTerms{nullptr, &kOneYear, &kThreeYears};
 
-// The plan's commitments without this one, which is on offer for `term` if there is one.
-Tariff tariff_after(const PoolPlan& plan, const HeldCommitment& ended, const CommitmentTerm* term) {
-  std::vector<int64_t> accepted = plan.planned.accepted;
-  for (size_t i = 0; i < accepted.size(); ++i) {
-    if (plan.tariff.offers[i].commitment_id == ended.span.id) accepted[i] = 0;
+// `held` without this commitment, or without what the plan renews of it.
+Tariff tariff_without(const PoolPlan& plan, Tariff held, const HeldCommitment& ended) {
+  const auto drop = [&](int64_t slots, double slot_hour) {
+    held.sunk_slots -= slots;
+    held.sunk_hourly_cost -= static_cast<double>(slots) * slot_hour;
+  };
+  if (!ended.ends_by(plan.at)) drop(ended.span.slot_count, plan.slot_hour(ended));
+  for (size_t i = 0; i < plan.tariff.offers.size(); ++i) {
+    const Offer& offer = plan.tariff.offers[i];
+    if (offer.commitment_id == ended.span.id) drop(plan.planned.accepted[i], offer.slot_hour);
   }
-  Tariff tariff = plan.tariff.after(accepted);
-  if (!ended.ends_by(plan.at)) {
-    tariff.sunk_slots -= ended.span.slot_count;
-    tariff.sunk_hourly_cost -= static_cast<double>(ended.span.slot_count) * plan.slot_hour(ended);
-  }
-  if (term != nullptr) tariff.offers = {plan.offer(*term, ended.span.id, ended.span.slot_count)};
-  return tariff;
+  return held;
 }
 
-Row renewal_row(const PoolPlan& plan, const HeldCommitment& commitment) {
+// Leaves `held` as it is once the advice is followed. Judged apart, two commitments would each be
+// let go because the other is there.
+Row advise_renewal(const PoolPlan& plan, const HeldCommitment& commitment, Tariff& held) {
+  const CommitmentSpan& span = commitment.span;
+  std::array<Tariff, kTerms.size()> tariffs;
   std::array<int64_t, kTerms.size()> kept{};
   std::array<Value, kTerms.size()> costs;
   run_in_parallel(kTerms.size(), [&](size_t i) {
-    const Tariff tariff = tariff_after(plan, commitment, kTerms[i]);
+    Tariff& tariff = tariffs[i] = tariff_without(plan, held, commitment);
+    if (kTerms[i] != nullptr) tariff.offers = {plan.offer(*kTerms[i], span.id, span.slot_count)};
     const Choice best = Search(*plan.trials, tariff, plan.goal).refit(plan.planned.sizes);
     if (kTerms[i] != nullptr)
       kept[i] = tariff.accepted(plan.trials->billed_baseline(best.sizes))[0];
     costs[i] = plan.monthly(best.hourly_cost).value();
   });
-  const CommitmentSpan& span = commitment.span;
-  const CommitmentTerm* usual =
+  const CommitmentTerm* term =
       commitment.renews_as ? commitment.renews_as : term_of_plan(span.plan);
+  const size_t usual = term == &kThreeYears ? 2 : 1;
+  held = tariffs[usual].after({kept[usual]});
   return {span.id,
           span.plan,
           span.slot_count,
           text_or_null(commitment.renews_as ? commitment.renews_as->plan : span.renewal_plan),
           or_null(commitment.deadline.transform(Time::at)),
-          kept[usual == &kThreeYears ? 2 : 1],
+          kept[usual],
           kept[1],
           kept[2],
           costs[0],
@@ -115,8 +120,11 @@ Table renewals_table(Plans plans) {
                "deadline", "slots_to_keep", "slots_to_keep_1y", "slots_to_keep_3y",
                "monthly_cost_none", "monthly_cost_1y", "monthly_cost_3y"}};
   for (const PoolPlan& plan : plans) {
-    for (const HeldCommitment& commitment : plan.commitments) {
-      table.rows.push_back(renewal_row(plan, commitment));
+    std::vector<HeldCommitment> by_deadline = plan.commitments;
+    std::ranges::stable_sort(by_deadline, {}, &HeldCommitment::deadline);
+    Tariff held = plan.planned.tariff;
+    for (const HeldCommitment& commitment : by_deadline) {
+      table.rows.push_back(advise_renewal(plan, commitment, held));
     }
   }
   return table;

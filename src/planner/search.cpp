@@ -32,8 +32,28 @@ Search::Search(Trials& trials, Tariff tariff, Goal goal)
       goal_(std::move(goal)),
       bounds_(Bounds::of(trials)) {}
 
+// Slots below the mean load only seem to do because the window ends: a job that spans it finishes
+// a little late, on baselines that are not counted, while in life the backlog would grow forever.
+bool Search::keeps_up(const Sizes& sizes, size_t place) const {
+  const auto spare_slots = [&](size_t one) {
+    const auto used_ms = static_cast<double>(trials_->loads()[one]->demand().total_ms());
+    return static_cast<double>(sizes[one].total()) - trials_->mean_slots(used_ms / sim::kMsPerSlot);
+  };
+  double spare = spare_slots(place);
+  if (spare >= 0) return true;
+  if (!sim::Limits::of(trials_->today().reservations[place]).borrows) return false;
+  int64_t unassigned = tariff_.sunk_slots;
+  for (size_t other = 0; other < sizes.size(); ++other) {
+    unassigned -= sizes[other].baseline;
+    // Only baselines are lent.
+    if (other != place) spare += std::min<double>(spare_slots(other), sizes[other].baseline);
+  }
+  return spare + static_cast<double>(std::max<int64_t>(0, unassigned)) >= 0;
+}
+
 bool Search::meets_limit(const Sizes& sizes, size_t place, const sim::Outcome& outcome) const {
-  return outcome.delays.within(goal_.delay_limits[place]) || bounds_[place].is_widest(sizes[place]);
+  return (outcome.delays.within(goal_.delay_limits[place]) && keeps_up(sizes, place)) ||
+         bounds_[place].is_widest(sizes[place]);
 }
 
 Choice Search::judge(const Sizes& sizes) {

@@ -40,6 +40,7 @@ class Search {
  private:
   Choice judge(const Sizes& sizes);
   void consider(const Sizes& sizes, Choice& best);
+  bool keeps_up(const Sizes& sizes, size_t place) const;
   bool meets_limit(const Sizes& sizes, size_t place, const sim::Outcome& outcome) const;
   std::vector<bool> limits_met(const Sizes& sizes);
   Sizes with_fluid(Sizes sizes) const;
