@@ -319,7 +319,7 @@ class JobExplainer {
     if (use_.estimated) notes.emplace_back(kEstimatedUseNote);
     const Second earliest =
         usual_.known() ? to_second(std::ranges::min(usual_.runs, {}, &JobRecord::created).created)
-                       : kForever;
+                       : to_second(job_.created) - kRecent;
     selection_.over({std::min(earliest, job_.lifetime().from), job_.lifetime().to})
         .note_missing_jobs(notes);
     if (!is_reserved(use_.reservation_id)) return;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/plan.h"
+#include "diagnose/slot_use.h"
 #include "diagnose/usual.h"
 #include "model/job.h"
 
@@ -27,6 +28,7 @@ Record details_of(store::Reader& reader, const JobRecord& job, const Plan& plan)
       {"total_bytes_billed", or_null(job.bytes_billed)},
       {"shuffle_bytes", or_null(plan.total(&Stage::shuffle_bytes))},
       {"spilled_bytes", or_null(plan.total(&Stage::spilled_bytes))},
+      {"contention_share", or_null(read_job_use(reader, job).contention_share())},
       {"cache_hit", job.cache_hit},
       {"parent_job_id", text_or_null(job.parent_job_id)},
       {"query_hash", text_or_null(job.query_hash)},
@@ -57,6 +59,8 @@ Answer job_detail(store::Reader& reader, const Request& request) {
                      {"stages", stage_table(plan)},
                      {"children", job_table(children)},
                      {"runs", job_table(read_nearby_runs(selection, job))}};
+  selection.over({selection.window.from - kRecent, selection.window.to})
+      .note_missing_jobs(answer.notes);
   return answer;
 }
 

@@ -99,6 +99,13 @@ const JobSecond* JobUse::at(Second second) const {
   return found != seconds.end() && found->second == second ? &*found : nullptr;
 }
 
+std::optional<double> JobUse::contention_share() const {
+  const auto is_told = [](const JobSecond& second) { return second.runnable_units.has_value(); };
+  if (estimated || std::ranges::none_of(seconds, is_told)) return std::nullopt;
+  const auto waits = [](const JobSecond& second) { return second.runnable_units > 0; };
+  return static_cast<double>(std::ranges::count_if(seconds, waits)) / seconds.size();
+}
+
 JobUse read_job_use(store::Reader& reader, const JobRecord& job) {
   JobUse use{.reservation_id = job.reservation_id};
   auto rows = reader.query(fmt::format(

@@ -20,6 +20,8 @@ struct JobUse {
 
   int64_t slot_ms() const;
   const JobSecond* at(Second second) const;
+  // Google's measure: the share of its timeline rows with work that could have used more slots.
+  std::optional<double> contention_share() const;
 };
 
 JobUse read_job_use(store::Reader& reader, const JobRecord& job);

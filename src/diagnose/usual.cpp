@@ -9,7 +9,6 @@
 namespace slotwise::diagnose {
 namespace {
 
-constexpr Second kRecent = 30 * kDay;
 constexpr Second kLongAgo = 100 * kDay;  // three runs of a monthly query
 constexpr size_t kEnoughRuns = 3;
 constexpr int kMostRuns = 200;

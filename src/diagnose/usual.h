@@ -7,6 +7,8 @@
 
 namespace slotwise::diagnose {
 
+constexpr Second kRecent = 30 * kDay;  // how far from a job its other runs are first looked for
+
 // The other successful runs of a job's query, and their medians.
 struct Usual {
   std::vector<JobRecord> runs;  // the most typical first; the figures are 0 if there is none

@@ -54,6 +54,20 @@ test("a change in cost is split every way, each adding up to the whole", async (
   assert.match(await slotwise.refusal(2, "report", "cost-change", "--against-month", "May"), /not a month/);
 });
 
+test("a period that was read in part gives no percentage", async (t) => {
+  const jobs = [scan("before", 1, {}, at("18:00")), scan("after", 2, {}, at("10:00", 1))];
+  const secondDay = between(at("00:00", 1), at("00:00", 2));
+  for (const [readFrom, coverage, change] of [
+    [at(), 1, 1],
+    [at("12:00"), 0.5, null],
+  ] as const) {
+    const slotwise = await loaded(t, [jobs], between(readFrom, at("00:00", 2)));
+    const answer = await slotwise.answer("report", "cost-change", ...secondDay, "--by", "kind");
+    expectRow(answer.against as Row, { coverage, at_least: coverage < 1, cost_difference: 6.25, change });
+    expectRow(only(answer.rows), { name: "on_demand", change });
+  }
+});
+
 test("the month ends with the latest settings and the last week's pace", async (t) => {
   // May's invoice month starts at 07:00 UTC. Ten of its 31 days have passed.
   const [start, now] = [at("07:00", -3), at("07:00", 7)];

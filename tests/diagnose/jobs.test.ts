@@ -5,15 +5,19 @@ import {
   at,
   BI,
   between,
+  days,
   iso,
   job,
+  labelled,
   plusSeconds,
   type Row,
   reservation,
   SCRIPT,
   steady,
+  timeline,
 } from "../support/rows.ts";
-import { GIB, NOON, plan, run, storeOf, usualRuns } from "./runs.ts";
+import { Slotwise } from "../support/slotwise.ts";
+import { causes, explain, GIB, NOON, plan, run, storeOf, usualRuns } from "./runs.ts";
 
 const spilling = plan(NOON, 100, { shuffle_output_bytes_spilled: 2 * GIB });
 const noon = [
@@ -44,6 +48,49 @@ test("job gives facts, stages, family and other runs", async () => {
   const script = await slotwise.answer("job", "script");
   expectRow(only(script.children as Row[]), { job_id: "slow" });
   expectRow(script.details as Row, { spilled_bytes: null });
+});
+
+test("the contention share is that of the timeline rows with runnable units", async (t) => {
+  const seconds = timeline(job("busy", NOON, steady(17, 30))).map((row, second) => ({
+    ...row,
+    period_estimated_runnable_units: second < 29 ? 400 : 0,
+  }));
+  const store = new Slotwise(t);
+  await store.load([seconds]);
+  expectRow((await store.answer("job", "busy")).details as Row, { contention_share: 29 / 30 });
+  expectRow((await slotwise.answer("job", "slow")).details as Row, { contention_share: null });
+});
+
+test("a run is found by the value of a label, and then explained", async (t) => {
+  const task = labelled({ "airflow-task": "load_orders" });
+  const store = await storeOf(t, [...usualRuns(), run("late", NOON, steady(100, 90), task)]);
+  const id = String(only(await store.report("jobs", "--search", "load_orders")).job_id);
+  assert.deepEqual([id, causes(await explain(store, id))], ["late", ["more_work"]]);
+});
+
+test("what needs single jobs says that pruned hours have none", async (t) => {
+  const store = await storeOf(
+    t,
+    [...usualRuns(), run("kept", at("12:00", 1), steady(100, 90))],
+    undefined,
+    days(2),
+  );
+  const commands = [
+    ...["top-jobs", "queries", "slow-runs", "attention"].map((name) => ["report", name, ...days(2)]),
+    ["explain", "--reservation", "etl", ...days(2)],
+    ["explain", "kept"],
+    ["job", "kept"],
+  ];
+  const admitting = async () => {
+    const found = [];
+    for (const words of commands) {
+      if (/not every job/.test((await store.answer(...words)).notes.join())) found.push(words);
+    }
+    return found;
+  };
+  assert.deepEqual(await admitting(), []);
+  await store.run("prune", "--before", iso(at("00:00", 1)));
+  assert.deepEqual(await admitting(), commands);
 });
 
 test("job-load sets a job, or a script's statements, beside what else ran", async () => {

@@ -57,6 +57,7 @@ const FACTS: (string | Column)[] = [
   { key: "total_bytes_billed", label: "Billed" },
   { key: "shuffle_bytes", label: "Shuffled" },
   { key: "spilled_bytes", label: "Spilled" },
+  { key: "contention_share", label: "Time with work waiting for slots" },
   "query_hash",
   { key: "labels", wrap: true },
   { key: "destination_table", label: "Writes", wrap: true },
