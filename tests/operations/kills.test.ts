@@ -1,5 +1,5 @@
 // A command that is killed at any moment leaves its work whole or absent. KILLS sets how often
-// each is killed; `./dev long kills` makes it 200.
+// each is killed; `./dev long kills` makes it 40, and 200 with the migration's.
 
 import assert from "node:assert/strict";
 import type { ChildProcess } from "node:child_process";
