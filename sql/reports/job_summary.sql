@@ -10,7 +10,8 @@ WITH sums AS (
 SELECT NULL::VARCHAR AS part, coalesce(sum(jobs), 0) AS jobs, count(DISTINCT project_id) AS projects,
   count(DISTINCT user_email) AS users,
   if(count(*) = 0, 0, sum(bytes_processed)) AS bytes_processed,
-  sum(run_micros) / sum(timed_jobs) / 1e6 AS avg_run_seconds, coalesce(sum(errors), 0) AS errors,
+  sum(run_micros) / sum(timed_jobs) / 1e6 AS avg_run_seconds,
+  if(count(*) = 0, 0, sum(errors)) AS errors,
   sum(errors) / nullif(sum(finished_jobs), 0) AS error_rate
 FROM sums
 UNION ALL BY NAME

@@ -6,8 +6,21 @@
 
 #include "analysis/autoscale_estimate.h"
 #include "base/text.h"
+#include "store/sql.h"
 
 namespace slotwise::analysis {
+namespace {
+
+std::vector<std::string> sampled_reservations(const Selection& selection) {
+  std::vector<std::string> ids;
+  store::Result rows = selection.reader().query(store::sql_file(
+      "store/sampled_autoscale",
+      {{"window", store::times_in("period_start", selection.window.outer(kMinute))}}));
+  while (rows.next()) ids.emplace_back(rows.text(0));
+  return ids;
+}
+
+}  // namespace
 
 std::span<const AutoscaleSpan> Autoscale::from(std::string_view reservation_id, Second time) const {
   const auto found = spans.find(reservation_id);
@@ -28,6 +41,12 @@ double Autoscale::slot_seconds(std::string_view reservation_id, Window window) c
 }
 
 void Autoscale::add_note(std::vector<std::string>& notes) const {
+  if (!sampled.empty()) {
+    notes.push_back(fmt::format(
+        "Autoscaled slots of {} are estimated from one reading a minute. Export "
+        "period_autoscale_slot_seconds from RESERVATIONS_TIMELINE for what was charged.",
+        name_some(sampled)));
+  }
   if (estimated.empty()) return;
   notes.push_back(fmt::format(
       "Autoscaled slots of {} are estimated by replaying use, because no stored view records them. "
@@ -37,6 +56,7 @@ void Autoscale::add_note(std::vector<std::string>& notes) const {
 
 Autoscale read_autoscale(const Selection& selection, store::Resolution resolution) {
   Autoscale autoscale{store::recorded_autoscale(selection.reader(), selection.window, resolution)};
+  autoscale.sampled = sampled_reservations(selection);
   for (auto& [id, estimates] : estimate_autoscale(selection)) {
     autoscale.estimated.push_back(id);
     std::vector<AutoscaleSpan>& levels = autoscale.spans[id];

@@ -12,6 +12,7 @@ namespace slotwise::analysis {
 struct Autoscale {
   store::AutoscaleByReservation spans;
   std::vector<std::string> estimated;  // the reservations whose levels come in part from the replay
+  std::vector<std::string> sampled;    // and those with minutes that only one reading tells of
 
   // The spans that end after `time`.
   std::span<const AutoscaleSpan> from(std::string_view reservation_id, Second time) const;

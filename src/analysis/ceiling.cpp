@@ -41,17 +41,20 @@ WindowSet busy_hours(const Selection& selection) {
   return hours;
 }
 
+// With no commitment on record, use this far above all known slots shows that the pool has others.
+constexpr double kBeyondKnownSlots = 1.2;
+
 struct Member {
   const ReservationHistory* reservation;
   const ReservationSettings* settings;
   const int64_t* slot_ms;  // by second of the hour; null when idle
 };
 
-void mark_pool(const std::vector<Member>& members, int64_t committed_slots, Window stretch,
-               WindowsByReservation& at_ceiling) {
+void mark_pool(const std::vector<Member>& members, std::optional<int64_t> committed_slots,
+               Window stretch, WindowsByReservation& at_ceiling) {
   int64_t baselines = 0;
   for (const Member& member : members) baselines += member.settings->slot_capacity;
-  const int64_t pool_slot_ms = std::max(baselines, committed_slots) * 1000;
+  const int64_t pool_slot_ms = std::max(baselines, committed_slots.value_or(0)) * 1000;
 
   for (const Member& member : members) {
     if (member.slot_ms == nullptr) continue;
@@ -72,7 +75,12 @@ void mark_pool(const std::vector<Member>& members, int64_t committed_slots, Wind
                       : std::min(wanted, other.settings->slot_capacity * 1000);
         }
         ceiling += std::max<int64_t>(0, idle);
-        if (!own.scaling_mode.empty()) ceiling = std::min(ceiling, own.max_slots * 1000);
+        if (!own.scaling_mode.empty()) {
+          ceiling = std::min(ceiling, own.max_slots * 1000);
+        } else if (!committed_slots &&
+                   static_cast<double>(used) > kBeyondKnownSlots * static_cast<double>(ceiling)) {
+          continue;
+        }
       }
       if (!is_at(used, ceiling)) continue;
       if (marked == nullptr) marked = &at_ceiling[member.reservation->id];
@@ -93,7 +101,10 @@ void mark_hour(const CapacityHistory& capacity, Window hour, const HourOfUse& us
           {&reservation, settings, used == use.end() ? nullptr : used->second.data()});
     }
     for (const auto& [pool, members] : pools) {
-      mark_pool(members, capacity.committed_slots(pool, stretch.from), stretch, at_ceiling);
+      std::optional<int64_t> committed_slots;
+      if (!capacity.commitments.empty())
+        committed_slots = capacity.committed_slots(pool, stretch.from);
+      mark_pool(members, committed_slots, stretch, at_ceiling);
     }
   }
 }

@@ -60,14 +60,14 @@ Dimension Selection::dimension(std::string_view name, Rows rows) const {
   if (name == "edition") return edition_dimension(capacity(), rows);
   if (name == "team") return team_dimension(request().config);
   if (name.starts_with(kLabelPrefix)) return label_dimension(name.substr(kLabelPrefix.size()));
-  if (rows == Rows::jobs) {
-    if (name == "reason") return {"reason", "reason", "error_reason", {"error_reason"}};
-    if (name == "statement_type" || name == "state") return stored(name, std::string(name));
+  if (name == "reason") return {"reason", "reason", "error_reason", {"error_reason"}};
+  if (rows == Rows::jobs && (name == "statement_type" || name == "state")) {
+    return stored(name, std::string(name));
   }
   throw UsageError(
       "--by: '{}' is not one of project, user, reservation, query, label:KEY, job_type, location, "
-      "edition, team{}",
-      name, rows == Rows::jobs ? ", reason, statement_type, state" : "");
+      "edition, team, reason{}",
+      name, rows == Rows::jobs ? ", statement_type, state" : "");
 }
 
 std::vector<Dimension> Selection::by(Rows rows) const {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/missing_columns.h"
 #include "store/hour_sum.h"
 #include "store/sql.h"
 
@@ -114,7 +115,9 @@ std::vector<int64_t> read_peak_slot_ms(const Selection& selection, const Buckets
 }
 
 std::optional<double> read_peak_slots(const Selection& selection) {
-  if (selection.covered().empty() || !selection.without_seconds().empty()) return std::nullopt;
+  if (covered_with(selection, store::kSlotTimeColumn).empty() ||
+      !selection.without_seconds().empty())
+    return std::nullopt;
   return static_cast<double>(
              read_peak_slot_ms(selection, Buckets::whole(selection.window)).front()) /
          1000;

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "model/reservation_id.h"
-#include "store/coverage.h"
+#include "store/file_scope.h"
 #include "store/sql.h"
 
 namespace slotwise::analysis {
@@ -31,7 +31,7 @@ Reach reach_in(const Selection& selection, std::string_view location) {
     if (!view(source.view).is_job_view() || source.location != location) continue;
     const WindowSet read = windows.clip(selection.window);
     if (read.empty()) continue;
-    reach.by_file |= source.scope == store::kFileScope;
+    reach.by_file |= store::is_file(source);
     reach.by_folder |= source.scope == "folder";
     const bool is_narrow = source.scope == "folder" || source.scope == "project";
     (is_narrow ? part : whole).add(read);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/missing_columns.h"
 #include "analysis/window_options.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -157,8 +158,14 @@ std::string Selection::where(Rows rows) const {
 }
 
 std::string Selection::job_counts() const {
-  return fmt::format("(FROM job_counts WHERE {} AND {})", store::times_in("creation_time", window),
-                     where(Rows::jobs));
+  const std::string unknown = outcome_unknown_sql(*this);
+  const std::string replaced = unknown.empty() ? ""
+                                               : fmt::format(
+                                                     "REPLACE (if({0}, NULL, errors) AS errors, "
+                                                     "if({0}, 0, finished_jobs) AS finished_jobs)",
+                                                     unknown);
+  return fmt::format("(SELECT * {} FROM job_counts WHERE {} AND {})", replaced,
+                     store::times_in("creation_time", window), where(Rows::jobs));
 }
 
 std::vector<std::string> Selection::filtered_columns() const {
@@ -231,6 +238,7 @@ Answer Selection::answer(std::vector<std::string> columns) const {
   empty.sections.push_back(
       {"window", Record{{"from", Time::at(window.from)}, {"to", Time::at(window.to)}}});
   add_coverage_notes(*this, empty.notes);
+  note_unknown_use(*this, empty.notes);
   add_kept_notes(*this, empty.notes);
   if (const std::string unread = reader().property("unread_admin_projects"); !unread.empty()) {
     empty.notes.push_back(fmt::format("Totals are partial: sync could not read the capacity of {}.",

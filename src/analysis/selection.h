@@ -69,8 +69,8 @@ class Selection {
   bool includes(const Pool& pool) const;
   bool includes(const ReservationHistory& reservation, const ReservationSettings& settings) const;
 
-  // One name of --by: project, user, reservation, query, label:KEY, job_type, location, edition or
-  // team; for Rows::jobs also reason, statement_type and state. Throws UsageError.
+  // One name of --by: project, user, reservation, query, label:KEY, job_type, location, edition,
+  // team or reason; for Rows::jobs also statement_type and state. Throws UsageError.
   Dimension dimension(std::string_view name, Rows rows = Rows::use) const;
   std::vector<Dimension> by(Rows rows = Rows::use) const;  // those of the request
 

@@ -43,6 +43,10 @@ class UseReader {
       columns_.insert(columns_.end(), dimension.stored_columns.begin(),
                       dimension.stored_columns.end());
     }
+    if (needs_reason() && !selection.kept().empty()) {
+      throw UsageError(
+          "--by reason needs every job, but for part of this window the store keeps only totals");
+    }
   }
 
   // The middle of the window comes from the coarsest table that fits, and its ends from finer ones.
@@ -75,8 +79,18 @@ class UseReader {
  private:
   static constexpr size_t kFirstKey = 3;
 
+  bool needs_reason() const { return std::ranges::contains(columns_, "error_reason"); }
+
+  // Only job_facts holds why a job failed.
+  std::string job_use() const {
+    if (!needs_reason()) return "job_use";
+    return store::sql_file("reports/use_with_reason",
+                           {{"from", std::to_string(buckets_.window().from)},
+                            {"to", std::to_string(buckets_.window().to)}});
+  }
+
   std::string table_of(Second grain) const {
-    if (grain == kQuarterHour) return "use_rows";
+    if (grain == kQuarterHour) return needs_reason() ? job_use() : "use_rows";
     for (const store::UseRollup& rollup : store::use_rollups()) {
       const auto is_key = [&](const std::string& column) {
         return std::ranges::contains(rollup.keys, column);
@@ -104,9 +118,10 @@ class UseReader {
 
   void read_seconds(Window window) {
     store::Result rows = selection_.reader().query(fmt::format(
-        "SELECT period, seconds, estimated{} FROM job_use WHERE counted AND NOT is_kept(location, "
+        "SELECT period, seconds, estimated{} FROM {} WHERE counted AND NOT is_kept(location, "
         "period) AND {} AND {}",
-        keys_sql_, store::seconds_in("period", window.outer(kQuarterHour)), selection_.where()));
+        keys_sql_, job_use(), store::seconds_in("period", window.outer(kQuarterHour)),
+        selection_.where()));
     while (rows.next()) {
       store::for_each_job_second(rows.text(1), rows.integer(0), [&](const JobSecond& used) {
         if (!window.contains(used.second)) return;

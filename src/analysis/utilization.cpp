@@ -7,6 +7,7 @@
 #include "analysis/autoscale.h"
 #include "analysis/ceiling.h"
 #include "analysis/load.h"
+#include "analysis/missing_columns.h"
 #include "analysis/scope.h"
 #include "analysis/use.h"
 #include "base/text.h"
@@ -24,6 +25,14 @@ struct CoveredUse {
 };
 using UseByReservation = std::map<std::string, CoveredUse, std::less<>>;
 
+// A busy day's stored levels are rounded up by as much as 0.4%, so seconds are read while few.
+bool has_few_seconds(const Selection& selection, Window window) {
+  constexpr int64_t kMostHoursOfSeconds = 1000;
+  return selection.reader().integer(fmt::format("SELECT count(*) FROM demand_hours WHERE {} AND {}",
+                                                store::seconds_in("period", window),
+                                                selection.where())) <= kMostHoursOfSeconds;
+}
+
 void add_levels(const Selection& selection, Window window, UseByReservation& uses) {
   const auto scan = [&](Window part) {
     scan_demand(selection, part, [&](const store::DemandHour& hour) {
@@ -32,7 +41,8 @@ void add_levels(const Selection& selection, Window window, UseByReservation& use
     });
   };
   const Window days = window.inner(kDay);
-  if (days.empty() || selection.filters_jobs() || !selection.filters.editions.empty()) {
+  if (days.empty() || selection.filters_jobs() || !selection.filters.editions.empty() ||
+      has_few_seconds(selection, days)) {
     return scan(window);
   }
   scan({window.from, days.from});
@@ -52,7 +62,7 @@ UseByReservation read_covered_use(const Selection& selection, std::vector<std::s
     if (!wanted.empty() && !std::ranges::contains(wanted, location)) continue;
     Selection here = selection;
     here.filters.locations = {location};
-    for (const Window window : here.covered()) {
+    for (const Window window : covered_for_reservations(here, location)) {
       const Use use = read_use(here, {here.dimension("reservation")}, Buckets::whole(window));
       for (const UseGroup& group : use.groups) uses[group.key.front()].slot_ms += group.slot_ms;
       total.groups.front().slot_ms += use.slot_ms();
@@ -109,8 +119,8 @@ class UtilizationReader {
     if (!is_reserved(id) || (latest == nullptr && !uses_.contains(id))) return std::nullopt;
 
     Utilization row{id, latest != nullptr ? latest->settings.edition : ""};
-    const WindowSet covered =
-        selection_.covered(ReservationId::parse(id).value_or(ReservationId{}).location);
+    const WindowSet covered = covered_for_reservations(
+        selection_, ReservationId::parse(id).value_or(ReservationId{}).location);
     if (!covered.empty())
       describe_use(uses_[id], covered.seconds(), selection_.without_seconds().empty(), row);
     if (latest == nullptr) {
@@ -140,7 +150,7 @@ class UtilizationReader {
          "Jobs ran in {}, but no capacity record covers them, so capacity is unknown.");
     note(partly_recorded_,
          "The capacity of {} is a mean over only the time that its records cover.");
-    note(assumed_, "Only a snapshot gives the settings of {}: today's stand in for the past.");
+    note_assumed_settings(selection_, notes);
     if (selection_.filters_jobs()) {
       notes.emplace_back(
           "Use is that of the filtered jobs, against whole reservations, so there is no verdict.");
@@ -167,7 +177,6 @@ class UtilizationReader {
             : 0;
     const WindowSet known = time.clip({reservation.known_from, kForever});
     if (known.seconds() < time.seconds()) partly_recorded_.push_back(reservation.id);
-    if (reservation.assumed_until > selection_.window.from) assumed_.push_back(reservation.id);
     if (known.empty()) return;
     row.avg_capacity = capacity_slot_seconds(selection_, reservation, autoscale_, known) /
                        static_cast<double>(known.seconds());
@@ -180,7 +189,6 @@ class UtilizationReader {
   std::set<std::string, std::less<>> partly_read_;
   std::vector<std::string> unrecorded_;
   std::vector<std::string> partly_recorded_;
-  std::vector<std::string> assumed_;
 };
 
 }  // namespace
@@ -196,6 +204,19 @@ double capacity_slot_seconds(const Selection& selection, const ReservationHistor
     }
   }
   return slot_seconds;
+}
+
+void note_assumed_settings(const Selection& selection, std::vector<std::string>& notes) {
+  std::vector<std::string> ids;
+  for (const ReservationHistory& reservation : selection.capacity().reservations) {
+    if (reservation.assumed_until > selection.window.from &&
+        selection.includes(reservation, reservation.spans.front().settings)) {
+      ids.push_back(reservation.id);
+    }
+  }
+  if (ids.empty()) return;
+  notes.push_back(fmt::format(
+      "Only a snapshot gives the settings of {}: today's stand in for the past.", name_some(ids)));
 }
 
 std::vector<Utilization> read_utilization(const Selection& selection,

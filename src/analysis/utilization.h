@@ -32,4 +32,7 @@ double capacity_slot_seconds(const Selection& selection, const ReservationHistor
 std::vector<Utilization> read_utilization(const Selection& selection,
                                           std::vector<std::string>& notes);
 
+// For an answer that shows past capacity: says where a later snapshot stands in for it.
+void note_assumed_settings(const Selection& selection, std::vector<std::string>& notes);
+
 }  // namespace slotwise::analysis

@@ -45,8 +45,8 @@ OptionList report_options() { return window_options() + filter_options() + pagin
 OptionList grouping_options() {
   return {
       {"by", "NAMES",
-       "Group by project, user, reservation, query, label:KEY, job_type, location, edition or "
-       "team; several with commas",
+       "Group by project, user, reservation, query, label:KEY, job_type, location, edition, "
+       "team or reason; several with commas",
        OptionKind::repeated},
       {"top", "N", "Keep the N largest groups and sum the rest as (other)"},
   };

@@ -57,8 +57,9 @@ std::vector<Command> diagnose_commands() {
       {"queries", Route::report, "Queries by slot time, with cost, run times and trends",
        "report queries --limit 20", queries_with_cost,
        report_options() +
-           OptionList{{"regressed", "", "Only those that have become slower or heavier",
-                       OptionKind::flag}}},
+           OptionList{
+               {"regressed", "", "Only those that have become slower or heavier", OptionKind::flag},
+               {"top", "N", "Keep the N heaviest queries and sum the rest as (other)"}}},
       {"slow-runs", Route::report,
        "Runs that took far longer than their query usually does, and why",
        "report slow-runs --last 7d", diagnose::slow_runs,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/use.h"
 #include "cost/shares.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/query_name.h"
@@ -27,6 +28,24 @@ void insert_column(Table& table, std::string_view after, std::string name, std::
     const auto found = values.find(to_text(row[key_index]));
     row.insert(row.begin() + index, found == values.end() ? Value() : found->second);
   }
+}
+
+// The rows past `top` become one, which has only the columns that add up.
+void keep_top_queries(Table& table, size_t top) {
+  if (table.rows.size() <= top) return;
+  Row other(table.columns.size());
+  other[*table.find_column("query_hash")] = std::string(analysis::kOther);
+  for (const std::string_view name : {"runs", "slot_hours", "share", "cost"}) {
+    const size_t column = *table.find_column(name);
+    std::optional<double> sum = 0;
+    for (const Row& row : std::span(table.rows).subspan(top)) {
+      const std::optional<double> part = to_number(row[column]);
+      sum = sum && part ? std::optional(*sum + *part) : std::nullopt;
+    }
+    other[column] = or_null(sum);
+  }
+  table.rows.resize(top);
+  table.rows.push_back(std::move(other));
 }
 
 std::pair<std::string_view, std::string_view> what_and_remedy(std::string_view cause) {
@@ -57,6 +76,7 @@ Answer queries_with_cost(store::Reader& reader, const Request& request) {
         shares.summary.at_least ? "at least " : ""));
   }
   insert_column(answer.table, "slot_hours", "cost", "query_hash", costs);
+  if (const auto top = request.options.count("top")) keep_top_queries(answer.table, *top);
   return answer;
 }
 

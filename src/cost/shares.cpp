@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/use.h"
+#include "base/error.h"
 #include "cost/caveats.h"
 #include "cost/on_demand.h"
 #include "model/reservation_id.h"
@@ -55,6 +56,9 @@ void Sharing::add_cost(const Line& line, const CostParts& cost) {
 }
 
 Sharing::Shares Sharing::by(const std::vector<analysis::Dimension>& dimensions) const {
+  if (std::ranges::contains(dimensions, "reason", &analysis::Dimension::name)) {
+    throw UsageError("--by: cost is not shared by reason");
+  }
   const auto whole = analysis::Buckets::whole(selection_.window);
   std::vector<analysis::Dimension> with_reservation = dimensions;
   with_reservation.push_back(selection_.dimension("reservation"));

@@ -7,6 +7,7 @@
 #include "ingest/capacity_rows.h"
 #include "ingest/column_notes.h"
 #include "ingest/job_rows.h"
+#include "store/file_scope.h"
 
 namespace slotwise::ingest {
 namespace {
@@ -68,6 +69,14 @@ void check_required_columns(const InputFile& file, const View& view, ColumnSet c
   }
 }
 
+std::vector<std::string> missing_tracked_columns(const View& view, const ColumnSet& columns) {
+  std::vector<std::string> missing;
+  for (const std::string_view path : store::kTrackedColumns) {
+    if (view.is_job_view() && view.find(path) && !holds(columns, path)) missing.emplace_back(path);
+  }
+  return missing;
+}
+
 class Import {
  public:
   Import(store::Store& store, const Request& request)
@@ -99,14 +108,16 @@ class Import {
 
     FileExtent extent(file, fallback_);
     ++totals_[view->id].files;
+    std::vector<std::string> missing;
     if (first != nullptr && first->rows > 0) {
+      if (!source->dialect().omits_nulls) missing = missing_tracked_columns(*view, first->present);
       read_rows(file, *source, first, {*view, writer_, extent, given_.project});
     } else if (view->is_snapshot() && !given_.project.empty()) {
       writer_.add_snapshot(view->id, extent.place("").location, given_.project);
     } else if (given_.from && given_.to && files_.size() == 1) {
       extent.place("");
     }
-    add_coverage(*view, extent);
+    add_coverage(*view, extent, store::file_scope(missing));
   }
 
   // --view decides only what the columns leave open.
@@ -182,17 +193,17 @@ class Import {
     }
   }
 
-  void add_coverage(const View& view, const FileExtent& extent) {
+  void add_coverage(const View& view, const FileExtent& extent, const std::string& scope) {
     if (view.is_snapshot()) return;
-    Second end = 0;
+    WindowSet rows;
+    for (const auto& [location, place] : extent.places()) rows.add(place.rows);
+    const Window covered = given_.covered(rows.hull());
     for (const auto& [location, place] : extent.places()) {
-      const Window covered = given_.covered(place.rows);
-      end = std::max(end, covered.to);
-      if (covered.empty()) continue;
-      writer_.add_coverage({view.id, location, std::string(store::kFileScope), ""}, covered);
+      if (covered.empty()) break;
+      writer_.add_coverage({view.id, location, scope, ""}, covered);
       totals_[view.id].covered.add(covered);
     }
-    if (view.is_job_view()) writer_.end_job_source(end);
+    if (view.is_job_view()) writer_.end_job_source(covered.to);
   }
 
   ColumnSet columns_of_other_job_view(ViewId id) const {

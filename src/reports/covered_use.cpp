@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/missing_columns.h"
 #include "model/reservation_id.h"
 
 namespace slotwise::reports {
@@ -15,7 +16,8 @@ CoveredUse::CoveredUse(const Selection& selection, std::vector<Dimension> dimens
       buckets_(buckets),
       use_(top ? read_top_use(selection, dimensions_, buckets, *top)
                : read_use(selection, dimensions_, buckets)) {
-  for (const auto& [bucket, gap] : buckets.partial_gaps(selection.covered())) {
+  const WindowSet covered = covered_with(selection, store::kSlotTimeColumn);
+  for (const auto& [bucket, gap] : buckets.partial_gaps(covered)) {
     for (const UseGroup& group : read_use(selection, dimensions_, Buckets::whole(gap)).groups) {
       const bool is_kept = !top || std::ranges::contains(use_.groups, group.key, &UseGroup::key);
       uncovered_slot_ms_[bucket][is_kept ? group.key : use_.groups.back().key] += group.slot_ms;
@@ -32,7 +34,7 @@ const std::vector<Second>& CoveredUse::covered_seconds(const Key& key) {
   }
   const auto [place, added] = seconds_by_location_.try_emplace(location);
   if (added) {
-    const WindowSet covered = selection_.covered(location);
+    const WindowSet covered = covered_with(selection_, store::kSlotTimeColumn, location);
     for (size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
       place->second.push_back(covered.seconds_in(buckets_[bucket]));
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/missing_columns.h"
 #include "reports/covered_use.h"
 #include "reports/reports.h"
 
@@ -109,7 +110,7 @@ Answer errors(store::Reader& reader, const Request& request) {
   const std::vector<CountsByKey> counts = read_counts(selection, dimensions, buckets);
   const std::map<Key, size_t> ranks = rank_groups(counts);
   const auto top = static_cast<size_t>(request.options.count("top").value_or(INT64_MAX));
-  const WindowSet covered = selection.covered();
+  const WindowSet covered = covered_with(selection, store::kErrorColumn);
 
   Answer answer = selection.answer(with_key_columns(step ? Key{"time"} : Key{}, dimensions,
                                                     {"errors", "error_rate", "finished_jobs"}));
@@ -130,6 +131,7 @@ Answer errors(store::Reader& reader, const Request& request) {
                   sum.finished_jobs});
     }
   }
+  note_unknown_errors(selection, answer.notes);
   return answer;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/selection.h"
+#include "analysis/utilization.h"
 #include "model/reservation_id.h"
 #include "reports/reports.h"
 #include "reports/row_limit.h"
@@ -66,6 +67,7 @@ Answer job_timeline(store::Reader& reader, const Request& request) {
   }
   if (!rest.empty()) answer.sections.push_back({"total_rows", Value()});
   selection.note_missing_jobs(answer.notes);
+  note_assumed_settings(selection, answer.notes);
   if (estimated) {
     answer.notes.emplace_back(
         "Some of these seconds are estimated: their jobs have no JOBS_TIMELINE rows.");

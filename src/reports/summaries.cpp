@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/load.h"
+#include "analysis/missing_columns.h"
 #include "base/text.h"
 #include "model/reservation_id.h"
 #include "reports/covered_use.h"
@@ -104,7 +105,10 @@ Answer use_summary(store::Reader& reader, const Request& request) {
 }
 
 Answer job_summary(store::Reader& reader, const Request& request) {
-  return against_period_before(Selection(reader, request), job_metrics);
+  const Selection selection(reader, request);
+  Answer answer = against_period_before(selection, job_metrics);
+  note_unknown_errors(selection, answer.notes);
+  return answer;
 }
 
 }  // namespace slotwise::reports

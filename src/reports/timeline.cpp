@@ -3,7 +3,10 @@
 
 #include "analysis/autoscale.h"
 #include "analysis/load.h"
+#include "analysis/missing_columns.h"
+#include "analysis/scope.h"
 #include "analysis/use.h"
+#include "analysis/utilization.h"
 #include "model/reservation_id.h"
 #include "reports/reports.h"
 #include "reports/row_limit.h"
@@ -85,8 +88,9 @@ class Timeline {
     for (auto& [id, loads] : loads_) {
       loads.resize(buckets_.size());
       const std::string location = ReservationId::parse(id).value_or(ReservationId{}).location;
-      covered.push_back(selection_.covered(location).intersect(
-          selection_.without_seconds().gaps(selection_.window)));
+      const WindowSet read = id.empty() ? covered_with(selection_, store::kSlotTimeColumn)
+                                        : covered_for_reservations(selection_, location);
+      covered.push_back(read.intersect(selection_.without_seconds().gaps(selection_.window)));
     }
     for (size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
       auto time_covered = covered.begin();
@@ -96,6 +100,8 @@ class Timeline {
     }
     answer.sections.push_back({"step_seconds", Value(choose_step(selection_))});
     autoscale_.add_note(answer.notes);
+    note_assumed_settings(selection_, answer.notes);
+    if (!selection_.filters_jobs()) partly_read_reservations(selection_, answer.notes);
     read_use(selection_, {}, Buckets::whole(selection_.window)).add_note(answer.notes);
     return answer;
   }

@@ -96,6 +96,7 @@ void add_capacity(const Selection& selection, const Buckets& buckets, Answer& an
         known ? ratio(slot_seconds, static_cast<double>(time.seconds())) : Value());
   }
   autoscale.add_note(answer.notes);
+  note_assumed_settings(selection, answer.notes);
 }
 
 Answer every_period(const Selection& selection, const Buckets& buckets, const Grain& grain) {

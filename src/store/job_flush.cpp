@@ -16,9 +16,15 @@ namespace {
 Window creation_window(JobBatch& batch) {
   Window created{kForever, 0};
   for (BatchJob& entry : batch.jobs()) {
-    if (!entry.job.creation_time) entry.job.creation_time = to_micros(entry.first_second);
-    const Second second = to_second(*entry.job.creation_time);
-    widen(created, {second - kJobLookback, second + kJobLookback});
+    Job& job = entry.job;
+    const Second reach = job.creation_time ? kJobLookback : kLongestJob;
+    if (!job.creation_time) {
+      const Second started = job.start_time ? to_second(*job.start_time) : kForever;
+      job.creation_time = to_micros(std::min(entry.first_second, started));
+    }
+    const Second second = to_second(*job.creation_time);
+    const Second last_alive = job.end_time ? to_second(*job.end_time) : entry.seen_until;
+    widen(created, {second - reach, std::max(second + reach, last_alive + 1)});
   }
   return created;
 }

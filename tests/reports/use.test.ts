@@ -9,6 +9,8 @@ import {
   commitment,
   days,
   ETL,
+  failing,
+  hashed,
   iso,
   job,
   jsonLines,
@@ -225,4 +227,41 @@ test("--top keeps the largest over the whole window, and sums the rest in each p
       [iso(at("10:00")), "(other)", 1],
     ],
   );
+});
+
+test("use splits by the reason for which its jobs failed", async (t) => {
+  const slotwise = new Slotwise(t);
+  const jobs = [job("good", at("09:00"), [3600]), job("bad", at("09:00"), [3600, 7200], failing("timeout"))];
+  await slotwise.load([jobs, timeline(...jobs)]);
+  const byReason = async (...span: string[]) =>
+    (await slotwise.report("hourly", "--by", "reason", ...span)).map((row) => [row.reason, row.slot_hours]);
+  assert.deepEqual(await byReason(), [
+    ["timeout", 3],
+    [null, 1],
+  ]);
+  assert.deepEqual(await byReason(...between(at("09:00:01"), at("09:00:05"))), [["timeout", 2]]);
+  assert.match(await slotwise.refusal(2, "report", "chargeback", "--by", "reason"), /not shared by reason/);
+});
+
+test("--top sums the lighter queries", async (t) => {
+  const slotwise = new Slotwise(t);
+  await slotwise.load([
+    [1, 5, 2].map((hours) => job(`j${hours}`, at("09:00"), [3600 * hours], hashed(`q${hours}`))),
+  ]);
+  const rows = await slotwise.report("queries", "--top", "1");
+  assert.deepEqual(
+    rows.map((row) => [row.query_hash, row.runs, row.slot_hours]),
+    [
+      ["q5", 1, 5],
+      ["(other)", 2, 3],
+    ],
+  );
+});
+
+test("percentiles are exact on a day of many levels", async (t) => {
+  const slotwise = new Slotwise(t);
+  const ramp = Array.from({ length: 5000 }, (_, second) => 10_001 + second);
+  await slotwise.load([timeline(job("ramp", at("09:00"), ramp))]);
+  // Ranks 82,080 and 85,536 of 86,400, after 81,400 idle seconds.
+  expectRow(only(await slotwise.report("utilization")), { p95_slots: 10_680, p99_slots: 14_136 });
 });

@@ -1,0 +1,107 @@
+#include "analysis/missing_columns.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "store/sql.h"
+
+namespace slotwise::analysis {
+namespace {
+
+bool any_job_failed(store::Reader& reader) {
+  return reader.cached<bool>("any job failed", [&] {
+    return reader.integer("SELECT 1 FROM job_counts WHERE errors > 0 LIMIT 1") != 0;
+  });
+}
+
+// JSON leaves nulls out, so only a failure shows that it has error_result. Exports of the timeline
+// seldom do.
+bool tells(store::Reader& reader, const store::Source& source, std::string_view column) {
+  if (store::lacks(source, column)) return false;
+  return column != store::kErrorColumn || source.view != ViewId::jobs_timeline ||
+         !store::is_file(source) || any_job_failed(reader);
+}
+
+WindowSet read_only_without(const Selection& selection, std::string_view column,
+                            std::string_view location) {
+  WindowSet with;
+  WindowSet without;
+  for (const auto& [source, windows] : store::coverage(selection.reader()).sources) {
+    if (!view(source.view).is_job_view() || source.location != location) continue;
+    (tells(selection.reader(), source, column) ? with : without).add(windows);
+  }
+  return without.intersect(with.gaps(selection.window));
+}
+
+std::vector<std::string> selected_locations(const Selection& selection) {
+  const std::vector<std::string>& given = selection.filters.locations;
+  return given.empty() ? store::coverage(selection.reader()).job_locations() : given;
+}
+
+void note_missing(const Selection& selection, std::string_view column, std::string_view effect,
+                  std::vector<std::string>& notes) {
+  WindowSet time;
+  for (const std::string& location : selected_locations(selection)) {
+    time.add(read_only_without(selection, column, location));
+  }
+  if (time.empty()) return;
+  notes.push_back(fmt::format("For {} of this window the exported jobs have no {}, so {}.",
+                              readable_duration(static_cast<double>(time.seconds())), column,
+                              effect));
+}
+
+}  // namespace
+
+WindowSet covered_with(const Selection& selection, std::string_view column,
+                       std::string_view location) {
+  if (!location.empty()) {
+    return selection.covered(location).intersect(
+        read_only_without(selection, column, location).gaps(selection.window));
+  }
+  WindowSet anywhere;
+  for (const std::string& selected : selected_locations(selection)) {
+    anywhere.add(covered_with(selection, column, selected));
+  }
+  return selection.covered().intersect(anywhere);
+}
+
+WindowSet covered_for_reservations(const Selection& selection, std::string_view location) {
+  return covered_with(selection, store::kSlotTimeColumn, location)
+      .intersect(covered_with(selection, store::kReservationColumn, location));
+}
+
+std::string outcome_unknown_sql(const Selection& selection) {
+  std::vector<std::string> tests;
+  for (const std::string& location : selected_locations(selection)) {
+    for (const Window window : read_only_without(selection, store::kErrorColumn, location)) {
+      tests.push_back(fmt::format("(location = {} AND {})", store::quoted(location),
+                                  store::times_in("creation_time", window)));
+    }
+  }
+  return join(tests, " OR ");
+}
+
+void note_unknown_use(const Selection& selection, std::vector<std::string>& notes) {
+  note_missing(selection, store::kSlotTimeColumn, "their use is unknown", notes);
+  note_missing(selection, store::kReservationColumn,
+               "they show as on-demand, and the use of reservations is unknown", notes);
+}
+
+void note_unknown_errors(const Selection& selection, std::vector<std::string>& notes) {
+  const size_t before = notes.size();
+  note_missing(selection, store::kErrorColumn, "their failures are unknown", notes);
+  const auto is_job_file = [](const store::SourceCoverage& read) {
+    return read.source.view == ViewId::jobs && store::is_file(read.source);
+  };
+  if (notes.size() == before &&
+      std::ranges::any_of(store::coverage(selection.reader()).sources, is_job_file) &&
+      !any_job_failed(selection.reader())) {
+    notes.emplace_back(
+        "No stored job has an error_result. If the export left that column out, failures are "
+        "unknown, not zero.");
+  }
+}
+
+}  // namespace slotwise::analysis
