@@ -7,6 +7,7 @@ import { type Browser, type BrowserContextOptions, chromium, type Locator, type 
 const PATIENCE_MS = 180_000;
 
 let launched: Promise<Browser> | undefined;
+let sharedPage: Promise<Page> | undefined;
 
 after(async () => (await launched)?.close());
 
@@ -15,6 +16,8 @@ function launch(): Promise<Browser> {
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
     // Chromium refuses to start its sandbox as root.
     chromiumSandbox: process.getuid?.() !== 0,
+    // Unlike a route, this leaves the browser its cache.
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
 }
 
@@ -66,24 +69,31 @@ interface PageOptions extends BrowserContextOptions {
   expectedErrors?: RegExp;
 }
 
-/** Opens `url` at laptop size and runs `use`. Fails on a console error or a request to another host. */
+async function newPage(options: BrowserContextOptions): Promise<Page> {
+  launched ??= launch();
+  const page = await (await launched).newPage({ viewport: { width: 1280, height: 800 }, ...options });
+  page.setDefaultTimeout(PATIENCE_MS);
+  return page;
+}
+
+/**
+ * Opens `url` at laptop size and runs `use`. Fails on a console error or a request to another host.
+ * A new tab costs more than most tests, so those without options of their own load into the same one.
+ */
 export async function withPage(
   url: string,
   use: (page: Page) => Promise<void>,
   { expectedErrors, ...options }: PageOptions = {},
 ): Promise<void> {
-  launched ??= launch();
-  const context = await (await launched).newContext({ viewport: { width: 1280, height: 800 }, ...options });
-  context.setDefaultTimeout(PATIENCE_MS);
+  const isShared = Object.keys(options).length === 0;
+  if (isShared) sharedPage ??= newPage({});
+  const page = await ((isShared && sharedPage) || newPage(options));
   const problems: string[] = [];
-  await context.route(
-    ({ origin }) => origin !== new URL(url).origin,
-    (route) => {
-      problems.push(`request to another host: ${route.request().url()}`);
-      return route.abort();
-    },
-  );
-  const page = await context.newPage();
+  page.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) {
+      problems.push(`request to another host: ${request.url()}`);
+    }
+  });
   page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
   page.on("console", (message) => {
     if (message.type() === "error" && !expectedErrors?.test(message.text())) problems.push(message.text());
@@ -93,7 +103,8 @@ export async function withPage(
     await settled(page);
     await use(page);
   } finally {
-    await context.close();
+    for (const event of ["request", "pageerror", "console"]) page.removeAllListeners(event);
+    await (isShared ? page.unrouteAll({ behavior: "ignoreErrors" }) : page.close());
     assert.deepEqual(problems, []);
   }
 }

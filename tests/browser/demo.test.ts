@@ -64,6 +64,14 @@ test("a visit to the demo", (t) =>
       assert.ok(asked.length > 0 && !asked.includes("/api/v1/plan"));
     });
 
+    await t.test("the runaway job leads to the report that it slowed", async () => {
+      await page.getByRole("link", { name: /slot-hours in one run/ }).click();
+      await page.getByRole("link", { name: "Who else ran then" }).click();
+      await page.getByRole("link", { name: /revenue_summary/ }).click();
+      await assertFinished(page, "Job");
+      assert.match(await card(page, "Why it took this long").innerText(), /Contention/);
+    });
+
     await t.test("every page draws at laptop width and says that the data is made up", async () => {
       const [, ...others] = await page.getByRole("navigation").getByRole("link").allInnerTexts();
       assert.ok(others.length >= 5);

@@ -59,6 +59,7 @@ test("the timeline zooms before finer data comes, then down to single seconds, a
     const before = start(new URL(page.url()));
     await page.keyboard.down("Shift");
     await dragOver(chart, 0.9, 0.1);
+    await page.keyboard.up("Shift");
     await page.waitForURL((address) => start(address) > before);
     assert.doesNotMatch(page.url(), /pick/);
   }));

@@ -1,7 +1,7 @@
 // What ECharts draws of a time series. Everything interactive is laid over it by `Chart`.
 import type { BarSeriesOption, LineSeriesOption } from "echarts/charts";
 import type { Formatter } from "../lib/format.ts";
-import { formatTime, HOUR_MS, overlaps, type Period, SECOND_MS } from "../lib/time.ts";
+import { formatTime, HOUR_MS, isManyMonths, overlaps, type Period, SECOND_MS } from "../lib/time.ts";
 import { AXIS_TEXT, type PlotOption } from "./Plot.tsx";
 import type { Series } from "./series.ts";
 import { tickLabel, timeTicks } from "./ticks.ts";
@@ -9,6 +9,7 @@ import { tickLabel, timeTicks } from "./ticks.ts";
 /** Fixed, so that charts above one another share their time axis. */
 export const MARGIN_PX = { left: 52, right: 12, top: 8, bottom: 24 };
 const MIN_BAR_PX = 7;
+const MIN_VISIBLE_PX = 2;
 const MAX_BAR_PX = 96;
 const TICK_SPACING_PX = 80;
 const VALUE_TICK_SPACING_PX = 52;
@@ -72,12 +73,32 @@ function draw(series: Series, periods: Period[], periodPx: number): BarSeriesOpt
   return { type: "bar", silent: true, color, stack: "bars", barWidth, data: atMiddles() };
 }
 
+/** Dots for values between two gaps, where their periods are too narrow to be seen. */
+function loneValues({ color, values }: Series, periods: Period[]): LineSeriesOption {
+  const isKnown = (at: number) => typeof values[at] === "number";
+  const data = periods.flatMap((period, at) =>
+    values[at] && !isKnown(at - 1) && !isKnown(at + 1) ? [[middleOf(period), values[at]]] : [],
+  );
+  return {
+    type: "line",
+    silent: true,
+    color,
+    symbol: "circle",
+    symbolSize: 6,
+    lineStyle: { width: 0 },
+    data,
+  };
+}
+
 function timeAxis(span: Period, periodMs: number, plotPx: number): PlotOption["xAxis"] {
   const daily = periodMs >= SHORTEST_DAY_MS;
   const ticks = timeTicks(span, plotPx / TICK_SPACING_PX, daily ? SHORTEST_DAY_MS : periodMs);
   // A day's name stands under its bar; a clock time stands where it begins.
   const customValues = daily ? ticks.map((tick) => tick + 12 * HOUR_MS) : ticks;
-  const formatter = (tick: number) => (daily ? formatTime(tick, "shortDay") : tickLabel(tick));
+  const formatter = (tick: number) => {
+    if (isManyMonths(span)) return formatTime(tick, "month");
+    return daily ? formatTime(tick, "shortDay") : tickLabel(tick);
+  };
   return {
     type: "time",
     min: span.from,
@@ -119,6 +140,7 @@ export function timeSeriesOption(
   // A view moves freely over its periods, so neither bars nor ticks keep to them.
   const periodMs = view ? SECOND_MS : (span.to - span.from) / periods.length;
   const periodPx = view ? 0 : plotPx / periods.length;
+  const drawn = series.filter(({ kind }) => kind !== "tooltip");
   return {
     grid: { ...MARGIN_PX, outerBoundsMode: "none" },
     xAxis: timeAxis(span, periodMs, plotPx),
@@ -132,7 +154,8 @@ export function timeSeriesOption(
       splitLine: { lineStyle: { color: "var(--border)" } },
     },
     series: [
-      ...series.filter(({ kind }) => kind !== "tooltip").map((one) => draw(one, periods, periodPx)),
+      ...drawn.map((one) => draw(one, periods, periodPx)),
+      ...(plotPx / periods.length < MIN_VISIBLE_PX ? drawn.map((one) => loneValues(one, periods)) : []),
       // An unseen point, unlike a fixed maximum, leaves the axis its round numbers.
       { type: "line", showSymbol: false, data: reach ? [[span.from, reach]] : [] },
     ],

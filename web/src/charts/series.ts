@@ -37,16 +37,12 @@ export function periodsOf(rows: Row[], timeColumn: string, step: number | "day")
   });
 }
 
-export function valuesOf(rows: Row[], column: string): (number | null)[] {
-  return rows.map((row) => numberIn(row, column));
-}
-
 export type ColumnSeries = Omit<Series, "values"> & { column: string };
 
 /** The series of which anything is known. */
 export function knownSeries(rows: Row[], styles: ColumnSeries[]): Series[] {
   return styles
-    .map(({ column, ...style }) => ({ ...style, values: valuesOf(rows, column) }))
+    .map(({ column, ...style }) => ({ ...style, values: rows.map((row) => numberIn(row, column)) }))
     .filter(({ values }) => values.some((value) => value !== null));
 }
 

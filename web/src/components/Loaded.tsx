@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { type Resource, refresh } from "../lib/api.ts";
 import { Icon } from "./Icon.tsx";
 
-export function Failure({ message }: { message: string }) {
+function Failure({ message }: { message: string }) {
   return (
     <div class="failure" role="alert">
       <Icon of={CircleAlert} />

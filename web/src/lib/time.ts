@@ -38,6 +38,7 @@ export function parsePeriod({ from, to }: { from: string; to: string }): Period 
 
 const STYLES = {
   dayAndMinute: { dateStyle: "medium", timeStyle: "short" },
+  month: { month: "short", year: "numeric" },
   shortDay: { month: "short", day: "numeric" },
   day: { month: "short", day: "numeric", year: "numeric" },
   weekday: { weekday: "short", month: "short", day: "numeric", year: "numeric" },
@@ -69,10 +70,15 @@ function isWholeDays({ from, to }: Period): boolean {
   return isMidnight(from) && isMidnight(to);
 }
 
+/** So long that a date within it needs its year. */
+export function isManyMonths({ from, to }: Period): boolean {
+  return to - from > 300 * DAY_MS;
+}
+
 export function formatPeriod(period: Period): string {
   const { from, to } = period;
   const oneDay = formatTime(from, "day") === formatTime(to - 1, "day");
-  if (to - from > 300 * DAY_MS) return `${formatTime(from, "day")} – ${formatTime(to - 1, "day")}`;
+  if (isManyMonths(period)) return `${formatTime(from, "day")} – ${formatTime(to - 1, "day")}`;
   if (isWholeDays(period)) {
     return oneDay
       ? formatTime(from, "weekday")

@@ -46,7 +46,7 @@ function Totals({ total, parts }: ChargebackAnswer) {
         value={formatMoney(parts.on_demand_cost)}
         detail="By each job's bytes billed"
       />
-      <StatCard label="Idle" value={formatMoney(parts.idle_cost)} detail="Capacity that no job carries" />
+      <StatCard label="Idle" value={formatMoney(parts.idle_cost)} detail="Waste that no job carries" />
     </StatRow>
   );
 }

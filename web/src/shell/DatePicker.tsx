@@ -26,12 +26,34 @@ function describeWindow(params: URLSearchParams): string {
   if (preset === `${DEFAULT_DAYS}d`) return `Last ${24 * DEFAULT_DAYS} hours`;
   if (preset !== null) return PRESETS.get(preset) ?? `Last ${preset}`;
   if (from && to) return formatPeriod(parsePeriod({ from, to }));
-  if (from) return `Since ${formatTime(parseTime(from), "minute")}`;
+  if (from) return `Since ${formatTime(parseTime(from), "dayAndMinute")}`;
   return `${params.get("last") ?? `${DEFAULT_DAYS}d`} to ${formatTime(parseTime(to ?? ""), "minute")}`;
 }
 
 function wallClock(instant: number): string {
   return zoned(instant).toPlainDateTime().toString({ smallestUnit: "minute" });
+}
+
+function TimeInput({
+  label,
+  value,
+  onInput,
+}: {
+  label: string;
+  value: string;
+  onInput: (value: string) => void;
+}) {
+  return (
+    <label>
+      {label}
+      <input
+        type="datetime-local"
+        required
+        value={value}
+        onInput={(event) => onInput(event.currentTarget.value)}
+      />
+    </label>
+  );
 }
 
 function CustomRange({ onDone }: { onDone: () => void }) {
@@ -48,24 +70,8 @@ function CustomRange({ onDone }: { onDone: () => void }) {
   };
   return (
     <form onSubmit={apply}>
-      <label>
-        From
-        <input
-          type="datetime-local"
-          required
-          value={from}
-          onInput={(event) => setFrom(event.currentTarget.value)}
-        />
-      </label>
-      <label>
-        To (excluded)
-        <input
-          type="datetime-local"
-          required
-          value={to}
-          onInput={(event) => setTo(event.currentTarget.value)}
-        />
-      </label>
+      <TimeInput label="From" value={from} onInput={setFrom} />
+      <TimeInput label="To (excluded)" value={to} onInput={setTo} />
       <button type="submit" class="button primary" disabled={from >= to}>
         Apply
       </button>
