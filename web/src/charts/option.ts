@@ -155,7 +155,9 @@ export function timeSeriesOption(
     },
     series: [
       ...drawn.map((one) => draw(one, periods, periodPx)),
-      ...(plotPx / periods.length < MIN_VISIBLE_PX ? drawn.map((one) => loneValues(one, periods)) : []),
+      ...(plotPx / periods.length < MIN_VISIBLE_PX
+        ? drawn.filter(({ dashed }) => !dashed).map((one) => loneValues(one, periods))
+        : []),
       // An unseen point, unlike a fixed maximum, leaves the axis its round numbers.
       { type: "line", showSymbol: false, data: reach ? [[span.from, reach]] : [] },
     ],

@@ -52,11 +52,11 @@ export function Frontier({ points, picked, onPick }: FrontierProps) {
               key={limit}
               type="button"
               aria-pressed={limit === picked}
-              title={`Jobs delayed: ${formatNumber(numberIn(point, "delayed_jobs"))}`}
+              title={`${formatMoney(numberIn(point, "monthly_cost"))} a month. Jobs delayed: ${formatNumber(numberIn(point, "delayed_jobs"))}`}
               onClick={() => onPick(`${limit * 100}%`)}
             >
               <b>{limit === 0 ? "No delay" : formatPercent(limit)}</b>{" "}
-              <span class="muted">{formatMoney(numberIn(point, "monthly_cost"))}</span>
+              <span class="muted">{formatCompactMoney(numberIn(point, "monthly_cost"))}</span>
             </button>
           );
         })}
