@@ -24,7 +24,11 @@ test("output, notes and exit codes come back as they would without a server", as
     ["import", "bad.json", "--location", "US"],
     ["sql", "SELECT job_id FROM JOBS"],
   ];
-  const outcomes = () => Promise.all(commands.map((words) => slotwise.attempt(words)));
+  const withoutProgress = async (words: string[]) => {
+    const outcome = await slotwise.attempt(words);
+    return { ...outcome, stderr: outcome.stderr.match(/^(note|slotwise): .*/gm) };
+  };
+  const outcomes = () => Promise.all(commands.map(withoutProgress));
   const alone = await outcomes();
   assert.deepEqual(
     alone.map(({ code }) => code),
