@@ -1,9 +1,9 @@
 -- A row for each job and reservation that it ran in. `seconds` packs its timeline: for each second,
 -- "distance from base_second,first letter of the state,slot-ms,runnable units", with spaces between.
 -- The timeline is the largest view and BigQuery bills by the column, so only JOBS describes the job.
-WITH jobs AS (
+WITH ${chosen}jobs AS (
   SELECT ${fields}
-  FROM ${jobs}
+  FROM ${jobs}${only_chosen}
   WHERE ${created}
     AND (state != 'DONE' OR end_time IS NULL OR end_time >= ${active_from})
 ),
@@ -15,7 +15,7 @@ packed AS (
       CAST(IFNULL(period_slot_ms, 0) AS STRING), ',',
       IFNULL(CAST(period_estimated_runnable_units AS STRING), '')
     ), ' ' ORDER BY period_start) AS seconds
-  FROM ${timeline}
+  FROM ${timeline}${only_chosen}
   WHERE ${job_created}
     AND ${seconds}
   GROUP BY project_id, job_id, reservation_id, base_second

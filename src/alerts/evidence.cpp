@@ -21,9 +21,10 @@ std::vector<NamedJob> heaviest_jobs(const analysis::Selection& selection, Window
 }
 
 std::string outcomes_sql(Window window) {
-  return store::sql_file("alerts/outcomes", {{"created", created_for(window)},
-                                             {"from", std::to_string(window.from)},
-                                             {"to", std::to_string(window.to)}});
+  return store::sql_file("alerts/outcomes",
+                         {{"ended", store::times_in("end_time", window.outer(kMinute))},
+                          {"from", std::to_string(window.from)},
+                          {"to", std::to_string(window.to)}});
 }
 
 std::string created_for(Window window) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/selection.h"
+#include "analysis/summarized.h"
 #include "analysis/teams.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -48,6 +49,18 @@ Dimension edition_dimension(const CapacityHistory& capacity, Rows rows) {
   return edition;
 }
 
+void refuse_over(const WindowSet& hours, std::string_view what, std::string_view remedy) {
+  if (hours.empty()) return;
+  throw UsageError("between {} and {} the store has summaries, which did not keep {}; {}",
+                   format_time(to_micros(hours.hull().from)),
+                   format_time(to_micros(hours.hull().to)), what, remedy);
+}
+
+void require_label(const Selection& selection, std::string_view key, std::string_view wanted_by) {
+  refuse_over(without_label(selection, key), fmt::format("the label '{}'{}", key, wanted_by),
+              "choose other dates; later syncs keep the keys in bigquery.label_keys and [[teams]]");
+}
+
 }  // namespace
 
 Dimension Selection::dimension(std::string_view name, Rows rows) const {
@@ -55,11 +68,25 @@ Dimension Selection::dimension(std::string_view name, Rows rows) const {
   if (name == "project") return stored(name, "project_id");
   if (name == "user") return stored(name, "user_email");
   if (name == "reservation") return stored(name, "reservation_id");
-  if (name == "query") return stored(name, "query_hash");
+  if (name == "query") {
+    refuse_over(summarized(*this), "each query's totals",
+                "choose other dates, or `report top-jobs`");
+    return stored(name, "query_hash");
+  }
   if (name == "job_type" || name == "location") return stored(name, std::string(name));
   if (name == "edition") return edition_dimension(capacity(), rows);
-  if (name == "team") return team_dimension(request().config);
-  if (name.starts_with(kLabelPrefix)) return label_dimension(name.substr(kLabelPrefix.size()));
+  if (name == "team") {
+    Dimension team = team_dimension(request().config);
+    for (const std::string& key : team_label_keys(request().config)) {
+      require_label(*this, key, " that a team's rule names");
+    }
+    return team;
+  }
+  if (name.starts_with(kLabelPrefix)) {
+    Dimension label = label_dimension(name.substr(kLabelPrefix.size()));
+    require_label(*this, name.substr(kLabelPrefix.size()), "");
+    return label;
+  }
   if (name == "reason") return {"reason", "reason", "error_reason", {"error_reason"}};
   if (rows == Rows::jobs && (name == "statement_type" || name == "state")) {
     return stored(name, std::string(name));

@@ -64,4 +64,14 @@ Dimension team_dimension(const Config& config) {
   return {"team", "team", sql, {columns.begin(), columns.end()}};
 }
 
+std::vector<std::string> team_label_keys(const Config& config) {
+  std::vector<std::string> keys;
+  for (const Config& rule : config.tables("teams")) {
+    for (const std::string& label : rule.texts("labels")) {
+      keys.push_back(label.substr(0, label.find('=')));
+    }
+  }
+  return keys;
+}
+
 }  // namespace slotwise::analysis

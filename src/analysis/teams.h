@@ -13,4 +13,7 @@ constexpr std::string_view kUnmapped = "(unmapped)";
 // project, its user or one of its labels, and otherwise to (unmapped). Throws Error for a bad rule.
 Dimension team_dimension(const Config& config);
 
+// The keys of the labels that the rules name.
+std::vector<std::string> team_label_keys(const Config& config);
+
 }  // namespace slotwise::analysis

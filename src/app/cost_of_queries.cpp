@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/summarized.h"
 #include "analysis/use.h"
 #include "cost/shares.h"
 #include "diagnose/diagnose.h"
@@ -63,8 +64,12 @@ std::pair<std::string_view, std::string_view> what_and_remedy(std::string_view c
 Answer queries_with_cost(store::Reader& reader, const Request& request) {
   Answer answer = diagnose::queries(reader, request);
   std::map<std::string, Value> costs;
-  if (!answer.table.rows.empty()) {
-    const analysis::Selection selection = cost::until_now(analysis::Selection(reader, request));
+  const analysis::Selection selection = cost::until_now(analysis::Selection(reader, request));
+  if (!summarized(selection).empty()) {
+    answer.notes.emplace_back(
+        "Summaries do not tell queries apart. These figures are of the stored runs alone, which "
+        "lean to the heaviest, and shares and costs are unknown.");
+  } else if (!answer.table.rows.empty()) {
     const cost::Prices prices(request.config);
     const auto shares = cost::Sharing(selection, prices).by({selection.dimension("query")});
     for (const cost::Share& share : shares.groups) {

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "app/syncing.h"
 #include "base/error.h"
+#include "bigquery/job_fetcher.h"
 #include "bigquery/opened_job.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/usual.h"
+#include "model/reservation_id.h"
 
 namespace slotwise::app {
 namespace {
@@ -17,7 +20,34 @@ class Opener {
   Opener(store::Reader& reader, const Request& request)
       : reader_(reader),
         request_(request),
-        settings_(bigquery::read_settings({.config = request.config, .now = request.now})) {}
+        settings_(sync_settings({.config = request.config, .now = request.now})) {}
+
+  // It sees what has been fetched so far.
+  store::Reader& reader() { return newer_ ? *newer_ : reader_; }
+
+  // Summarized hours lack most jobs, so this one and its neighbours may have to be fetched.
+  JobRecord find(const std::string& name) {
+    const JobRecord job = stored_or_fetched(name);
+    if (job.project_id.empty() || !std::ranges::contains(settings_.locations, job.location))
+      return job;
+    try {
+      if (!fetcher().add_neighbours({{job.location, job.project_id, job.job_id},
+                                     job.parent_job_id,
+                                     job.query_hash,
+                                     to_second(job.created),
+                                     job.lifetime(),
+                                     job.finished()})) {
+        return job;
+      }
+      notes_.push_back(fmt::format("BigQuery was queried for the jobs around {}.", job.job_id));
+    } catch (const Error& error) {
+      request_.progress("", std::nullopt);  // a cancellation is not a mere note
+      notes_.push_back(
+          fmt::format("The jobs around {} could not be fetched: {}", job.job_id, error.what()));
+    }
+    newer_.emplace(reader_.store());
+    return diagnose::find_job(reader(), request_, name);
+  }
 
   // Gives what it fetched, secrets included. A failure becomes a note.
   bigquery::JobDetails open(const JobRecord& job, bool wants_text) {
@@ -25,7 +55,7 @@ class Opener {
     if (job.project_id.empty() || !std::ranges::contains(settings_.locations, job.location))
       return details;
     auto stored =
-        reader_.query("SELECT job_stages, query, error_message FROM job_facts WHERE " + job.row());
+        reader().query("SELECT job_stages, query, error_message FROM job_facts WHERE " + job.row());
     stored.next();
     const bool is_query = job.job_type == "QUERY";
     const bool lacks_plan =
@@ -48,16 +78,31 @@ class Opener {
     return details;
   }
 
-  Answer then(Reads command) const {
-    std::optional<store::Reader> newer;
-    if (has_written_) newer.emplace(reader_.store());
-    Answer answer = command(newer ? *newer : reader_, request_);
+  Answer then(Reads command) {
+    if (has_written_) newer_.emplace(reader_.store());
+    Answer answer = command(reader(), request_);
     answer.notes.insert(answer.notes.end(), notes_.begin(), notes_.end());
     return answer;
   }
 
  private:
+  bigquery::JobFetcher fetcher() const { return {reader_.store(), settings_, request_}; }
+
+  JobRecord stored_or_fetched(const std::string& name) {
+    try {
+      return diagnose::find_job(reader(), request_, name);
+    } catch (const NotFoundError&) {
+      const ReservationId parts = ReservationId::parse(name).value_or(
+          ReservationId{request_.options.text("project").value_or(""),
+                        canonical_location(request_.options.text("location").value_or("")), name});
+      if (!fetcher().find({parts.location, parts.admin_project, parts.name})) throw;
+    }
+    newer_.emplace(reader_.store());
+    return diagnose::find_job(reader(), request_, name);
+  }
+
   store::Reader& reader_;
+  std::optional<store::Reader> newer_;
   const Request& request_;
   bigquery::Settings settings_;
   std::vector<std::string> notes_;
@@ -69,17 +114,17 @@ Answer with_plans(Reads command, store::Reader& reader, const Request& request) 
   if (!bigquery::is_configured(request.config)) return command(reader, request);
   Opener opener(reader, request);
   for (const std::string& name : request.arguments) {
-    const JobRecord job = diagnose::find_job(reader, request, name);
+    const JobRecord job = opener.find(name);
     opener.open(job, false);
     if (request.arguments.size() > 1) continue;
-    const diagnose::Usual usual = read_usual(around_job(reader, request, job), job);
+    const diagnose::Usual usual = read_usual(around_job(opener.reader(), request, job), job);
     if (usual.known()) opener.open(usual.typical(), false);
   }
   return opener.then(command);
 }
 
-void show(Table& facts, std::string_view column, const std::string& text) {
-  if (!text.empty()) facts.rows.front()[facts.find_column(column).value()] = text;
+void show(Record& facts, std::string_view name, const std::string& text) {
+  if (!text.empty()) std::ranges::find(facts, name, &Record::value_type::first)->second = text;
 }
 
 }  // namespace
@@ -87,11 +132,11 @@ void show(Table& facts, std::string_view column, const std::string& text) {
 Answer open_job(store::Reader& reader, const Request& request) {
   if (!bigquery::is_configured(request.config)) return diagnose::job_detail(reader, request);
   Opener opener(reader, request);
-  const auto details =
-      opener.open(diagnose::find_job(reader, request, request.arguments.at(0)), true);
+  const auto details = opener.open(opener.find(request.arguments.at(0)), true);
   Answer answer = opener.then(diagnose::job_detail);
-  show(answer.table, "query", details.query);
-  show(answer.table, "error_message", details.error_message);
+  auto& facts = std::get<Record>(answer.sections.front().content);
+  show(facts, "query", details.query);
+  show(facts, "error_message", details.error_message);
   return answer;
 }
 

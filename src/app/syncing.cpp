@@ -1,5 +1,6 @@
 #include "app/syncing.h"
 
+#include "analysis/teams.h"
 #include "bigquery/ledger.h"
 #include "cost/prices.h"
 
@@ -17,6 +18,7 @@ void add_prices(bigquery::Settings& settings, const Config& config) {
 bigquery::Settings sync_settings(const Request& request) {
   bigquery::Settings settings = bigquery::read_settings(request);
   add_prices(settings, request.config);
+  settings.label_keys.insert_range(analysis::team_label_keys(request.config));
   return settings;
 }
 

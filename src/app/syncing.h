@@ -5,7 +5,7 @@
 
 namespace slotwise::app {
 
-// With the configuration's prices.
+// With the configuration's prices, and the labels that its teams need.
 bigquery::Settings sync_settings(const Request& request);
 
 // Whether BigQuery is configured, or this store has ever been synced.

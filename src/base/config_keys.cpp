@@ -15,6 +15,8 @@ const std::vector<std::string_view>& config_key_patterns() {
       "bigquery.scope",
       "bigquery.scope_project",
       "bigquery.detail",
+      "bigquery.label_keys",
+      "bigquery.notable_jobs",
       "bigquery.from",
       "bigquery.endpoint",
       "bigquery.ca_file",

@@ -3,11 +3,12 @@
 #include <fmt/ranges.h>
 #include <openssl/hmac.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "bigquery/queries.h"
+#include "bigquery/summary_queries.h"
 #include "ingest/json_fields.h"
 #include "model/capacity_seconds.h"
 
@@ -49,6 +50,16 @@ void unpack_seconds(Second base, std::string_view packed, std::vector<JobSecond>
     second.slot_ms = number(take(packed, ',')).value_or(0);
     second.runnable_units = number(take(packed, ' '));
   }
+}
+
+std::vector<store::DemandSecond> unpack_demand(Second hour, std::string_view packed) {
+  std::vector<store::DemandSecond> seconds;
+  const auto next = [&](char separator) { return number(take(packed, separator)).value_or(0); };
+  while (!packed.empty()) {
+    seconds.push_back({hour + next(','), next(','), static_cast<int32_t>(next(',')),
+                       static_cast<int32_t>(next(' '))});
+  }
+  return seconds;
 }
 
 std::string capacity_seconds(std::string_view packed) {
@@ -154,6 +165,33 @@ Row Decoder::capacity_row(const View& view, Cells cells) {
     }
   }
   return row;
+}
+
+std::string_view Decoder::summary_key(Cells cells, std::string_view name) {
+  const auto& keys = summary_keys();
+  const std::string_view cell = cells[3 + (std::ranges::find(keys, name) - keys.begin())];
+  const View& jobs = view(ViewId::jobs);
+  const auto field = jobs.find(name);
+  return field ? text(jobs.fields[*field], cell) : cell;
+}
+
+void Decoder::add_summary(Cells cells, store::SummaryWriter& summary) {
+  if (labels_.size() > kMostRemembered) labels_.clear();
+  const Second start = number(cells[1]).value_or(0);
+  std::string_view numbers = cells[2];
+  if (cells[0] == kDemandPart) {
+    summary.add_demand({start, summary_key(cells, "location"), summary_key(cells, "reservation_id"),
+                        summary_key(cells, "edition"), unpack_demand(start, numbers)});
+    return;
+  }
+  const auto sum = std::ranges::find(all_sums(), cells[0], &Sum::kept_table);
+  if (sum == all_sums().end()) throw Error("BigQuery sent a row that belongs to no sum");
+  std::vector<std::string_view> keys;
+  keys.reserve(sum->keys.size());
+  for (const std::string_view name : sum->keys) keys.push_back(summary_key(cells, name));
+  std::vector<std::optional<int64_t>> measures(sum->measures.size());
+  for (auto& measure : measures) measure = number(take(numbers, ','));
+  summary.add_sum(sum->id, start, keys, measures);
 }
 
 std::string option_value(std::string_view text) {

@@ -9,7 +9,7 @@
 #include "bigquery/reply.h"
 #include "bigquery/settings.h"
 #include "model/views.h"
-#include "store/writer.h"
+#include "store/summary_writer.h"
 
 namespace slotwise::bigquery {
 
@@ -29,12 +29,15 @@ class Decoder {
 
   const PackedJob& job(Cells cells, std::string_view location);  // valid until the next call
   Row capacity_row(const View& view, Cells cells);
+  // A row of summary_query() that holds a sum or demand.
+  void add_summary(Cells cells, store::SummaryWriter& summary);
 
  private:
   // The same users, reservations and labels come again and again.
   using Memo = std::map<std::string, std::string, std::less<>>;
 
   std::string_view text(const Field& field, std::string_view cell);
+  std::string_view summary_key(Cells cells, std::string_view name);
 
   std::vector<const Field*> job_fields_;
   std::string hash_key_;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "bigquery/access.h"
 #include "bigquery/client.h"
+#include "bigquery/sizing.h"
 #include "model/reservation_id.h"
 
 namespace slotwise::bigquery {
@@ -114,6 +115,9 @@ class Doctor {
     if (jobs > 0) {
       report("location", settings_.scope_project, location, ok,
              fmt::format("{} in the last {} days", counted(jobs, "job"), kDaysOfJobs));
+      const DetailAdvice advice = advise_detail(settings_, static_cast<double>(jobs) / kDaysOfJobs);
+      report("detail", settings_.scope_project, location, advice.is_followed ? ok : warning,
+             advice.finding, advice.fix);
       return;
     }
     report("location", settings_.scope_project, location, failed,

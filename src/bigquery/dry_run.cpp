@@ -13,7 +13,7 @@ struct Estimate {
 
 Estimate estimate(Client& client, const Read& read, const Settings& settings) {
   Query query = query_of(read, settings, client.columns(read.address));
-  const int64_t least = kLeastBytesBilled * (read.kind == ReadKind::jobs ? 2 : 1);
+  const int64_t least = kLeastBytesBilled * (query.sql.contains("JOBS_TIMELINE") ? 2 : 1);
   const int64_t bytes = std::max(client.estimated_bytes(query), least);
   return {std::move(query), bytes};
 }

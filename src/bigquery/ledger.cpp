@@ -49,6 +49,14 @@ void Ledger::set_last_read(const ViewAddress& view, Second time) {
   entries_[read_key(view)] = fmt::to_string(time);
 }
 
+Second Ledger::open_since(const ViewAddress& jobs) const {
+  return number("open/" + read_key(jobs)).value_or(0);
+}
+
+void Ledger::set_open_since(const ViewAddress& jobs, Second time) {
+  entries_["open/" + read_key(jobs)] = fmt::to_string(time);
+}
+
 std::string Ledger::last_error() const {
   return entries_.contains("error") ? entries_.at("error") : "";
 }

@@ -18,6 +18,10 @@ class Ledger {
   Second last_read(const ViewAddress& view) const;  // in full; 0 for never
   void set_last_read(const ViewAddress& view, Second time);
 
+  // When the oldest job was created that may change what the newest summary said; 0 for none yet.
+  Second open_since(const ViewAddress& jobs) const;
+  void set_open_since(const ViewAddress& jobs, Second time);
+
   std::optional<Second> last_attempt() const { return number("attempted"); }
   std::optional<Second> last_success() const { return number("succeeded"); }
   std::string last_error() const;  // empty if the last attempt succeeded

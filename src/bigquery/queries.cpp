@@ -10,10 +10,6 @@
 namespace slotwise::bigquery {
 namespace {
 
-std::string timestamp(Second time) {
-  return "TIMESTAMP " + in_quotes(format_time(to_micros(time)));
-}
-
 // On the partition column, where the view has one.
 std::string time_bound(const ViewAddress& address, Window window) {
   const View* declared = find_view(address.name);
@@ -45,6 +41,10 @@ std::string select_list(const std::vector<const Field*>& fields, const ColumnPat
 }
 
 }  // namespace
+
+std::string timestamp(Second time) {
+  return "TIMESTAMP " + in_quotes(format_time(to_micros(time)));
+}
 
 std::string within(std::string_view column, Window window) {
   return fmt::format("{0} >= {1} AND {0} < {2}", column, timestamp(window.from),
@@ -111,20 +111,32 @@ std::vector<const Field*> copied_job_fields(const Settings& settings) {
 Query jobs_query(const Settings& settings, const std::string& location, const ColumnPaths& present,
                  const JobFilter& filter) {
   const auto fields = copied_job_fields(settings);
-  const std::string named =
-      filter.job_ids.empty() ? ""
-                             : fmt::format("\n    AND project_id IN ({}) AND job_id IN ({})",
-                                           in_quotes(filter.projects), in_quotes(filter.job_ids));
-  return {location,
-          store::sql_file("bigquery/jobs",
-                          {{"fields", select_list(fields, present)},
-                           {"jobs", job_view(settings, location).path()},
-                           {"timeline", job_view(settings, location, ViewId::jobs_timeline).path()},
-                           {"created", within("creation_time", filter.created) + named},
-                           {"job_created", within("job_creation_time", filter.created) + named},
-                           {"active_from", timestamp(filter.active_from)},
-                           {"seconds", within("period_start", filter.seconds)}}),
-          fields.size() + 3};
+  std::string named;
+  if (!filter.projects.empty()) {
+    named += fmt::format("\n    AND project_id IN ({})", in_quotes(filter.projects));
+  }
+  if (!filter.job_ids.empty()) {
+    named += fmt::format(" AND job_id IN ({})", in_quotes(filter.job_ids));
+  }
+  const bool chooses = !filter.chosen.empty();
+  const std::string chosen =
+      fmt::format("chosen AS (SELECT DISTINCT project_id, job_id FROM (\n{})),\n", filter.chosen);
+  const std::string job_created = filter.without_seconds
+                                      ? within("job_creation_time", {0, 1})
+                                      : within("job_creation_time", filter.created) + named;
+  return {
+      location,
+      store::sql_file("bigquery/jobs",
+                      {{"chosen", chooses ? chosen : ""},
+                       {"only_chosen", chooses ? " JOIN chosen USING (project_id, job_id)" : ""},
+                       {"fields", select_list(fields, present)},
+                       {"jobs", job_view(settings, location).path()},
+                       {"timeline", job_view(settings, location, ViewId::jobs_timeline).path()},
+                       {"created", within("creation_time", filter.created) + named},
+                       {"job_created", job_created},
+                       {"active_from", timestamp(filter.active_from)},
+                       {"seconds", within("period_start", filter.seconds)}}),
+      fields.size() + 3};
 }
 
 Query unfinished_jobs_query(const ViewAddress& jobs, Window created) {

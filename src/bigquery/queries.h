@@ -41,6 +41,8 @@ struct JobFilter {
   Window seconds;
   std::vector<std::string> projects;  // if not empty, only these
   std::vector<std::string> job_ids;   // likewise
+  std::string chosen;                 // likewise: SQL that gives project_id and job_id
+  bool without_seconds = false;       // spares the timeline's partitions
 };
 
 // The fields of JOBS that a sync copies.
@@ -60,6 +62,7 @@ Query project_options_query(const ViewAddress& address);
 Query count_query(const ViewAddress& address, Window window);
 Query all_columns_query(const ViewAddress& address);  // only for a dry run
 
+std::string timestamp(Second time);
 std::string within(std::string_view column, Window window);
 // The expression that gives a field as one scalar. `present` are the columns that its view has.
 std::string flattened(const Field& field, const ColumnPaths& present);

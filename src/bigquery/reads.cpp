@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "bigquery/summary_reads.h"
 #include "store/sql.h"
 
 namespace slotwise::bigquery {
 namespace {
 
-constexpr Second kLateRows = 30 * kMinute;  // how much of what was read is read again
 constexpr Second kChangeRetention = 41 * kDay;
 constexpr Second kFirstWindow = 6 * kHour;
 constexpr Second kLongestWindow = 7 * kDay;
@@ -63,15 +63,36 @@ class Planner {
     // Jobs that BigQuery has forgotten may have reached into the first days that it keeps.
     const Second oldest_whole = oldest_kept_ + kJobLookback;
     const Need need = need_of(address, oldest_whole);
-    for (const Window covers : slices(need.windows, until_, need.newest == 0)) {
+    const SummaryReads summaries(reader_, settings_, address, ledger_.open_since(address), until_);
+    const auto [as_jobs, as_sums] = summaries.divide(need.windows, oldest_whole);
+    if (need.newest == 0 && !need.windows.empty()) {
+      const Window wanted = need.windows.hull();
+      plan_.reads.push_front(
+          {ReadKind::size, address, wanted.clip({until_ - kLongestWindow, until_}), wanted});
+    }
+    plan_.reads.append_range(summaries.corrections(as_jobs, as_sums));
+    for (const Window covers : slices(as_jobs, until_, need.newest == 0)) {
       const Second from =
           covers.from == oldest_whole ? std::max(oldest_kept_, settings_.from) : covers.from;
-      Read read{ReadKind::jobs, address, {from, covers.to}, covers, {}, need.is_poll(covers)};
+      Read read{ReadKind::jobs, address, {std::min(from, covers.from), covers.to}, covers};
+      read.needs_whole_hours = summaries.has_any(covers);
+      read.is_routine = need.is_poll(covers) && !read.needs_whole_hours;
       // A poll follows on from a read that named every unfinished job, so it need not look back.
-      const Second created = read.is_routine ? floor_to(from, kDay) : from - kJobLookback;
-      read.jobs = {{created, covers.to}, from, {read.is_routine ? from : created, until_}};
-      if (covers.to == until_) add_older_unfinished(read, need.newest);
+      const Second start = read.window.from;
+      const Second created = read.is_routine ? floor_to(start, kDay) : start - kJobLookback;
+      read.jobs = {{created, covers.to}, start, {read.is_routine ? start : created, until_}};
+      if (covers.to == until_) {
+        if (need.newest == 0 || read.needs_whole_hours) find_long_running(address, created);
+        follow_unfinished(address, created, need.newest);
+      }
       timed_.push_back(read);
+    }
+    if (as_sums.empty()) return;
+    const bool is_poll = !need.poll.empty() && need.windows == WindowSet(need.poll);
+    if (!is_poll) find_long_running(address, until_ - kJobLookback);
+    follow_unfinished(address, until_, need.newest);
+    for (const Window covers : slices(as_sums, until_, need.newest == 0)) {
+      timed_.append_range(summaries.reads_of(covers, is_poll));
     }
   }
 
@@ -114,17 +135,16 @@ class Planner {
     return need;
   }
 
-  // Before the newest window, so that it claims coverage only once they are stored.
-  void add_older_unfinished(const Read& newest, Second read_until) {
-    const Second before = newest.jobs.created.from;
-    if (read_until == 0) {
-      plan_.reads.push_back(
-          {ReadKind::long_running, newest.address, {until_ - kLongestJob, before}});
-      return;
-    }
+  // These two come before the newest window, so that it claims coverage only once they are stored.
+  void find_long_running(const ViewAddress& address, Second before) {
+    plan_.reads.push_back({ReadKind::long_running, address, {until_ - kLongestJob, before}});
+  }
+
+  void follow_unfinished(const ViewAddress& address, Second before, Second read_until) {
+    if (read_until == 0) return;
     auto rows = reader_.query(store::sql_file(
         "bigquery/jobs_to_follow",
-        {{"location", store::quoted(newest.address.location)},
+        {{"location", store::quoted(address.location)},
          {"created", store::times_in("creation_time", {read_until - kLongestJob, before})},
          {"read_until", store::literal(Time::at(read_until))},
          {"late_rows_from", store::literal(Time::at(read_until - kLateRows))}}));
@@ -133,8 +153,7 @@ class Planner {
       jobs.push_back({std::string(rows.text(0)), std::string(rows.text(1)),
                       to_second(rows.integer(2)), to_second(rows.integer(3))});
     }
-    std::ranges::copy(reads_of_unfinished(newest.address, jobs, until_),
-                      std::back_inserter(plan_.reads));
+    std::ranges::copy(reads_of_unfinished(address, jobs, until_), std::back_inserter(plan_.reads));
   }
 
   store::Reader& reader_;
@@ -196,17 +215,21 @@ std::vector<Read> halves(const Read& read, const Refusal& refusal) {
   // A partition is a day, so a shorter window scans no fewer bytes.
   const bool scans_too_much =
       refusal.reason == "bytesBilledLimitExceeded" && read.window.seconds() > kDay;
-  const bool is_timed = read.kind == ReadKind::jobs || read.window == read.covers;
-  if (!(is_too_large || scans_too_much) || !is_timed || read.window.seconds() < 2 * kMinute) {
-    return {};
-  }
-  const Second middle = floor_to(read.window.from + read.window.seconds() / 2,
-                                 read.window.seconds() < 2 * kHour ? kMinute : kHour);
+  const bool is_timed = read.kind == ReadKind::jobs || read.needs_whole_hours ||
+                        (read.kind == ReadKind::capacity && read.window == read.covers);
+  const Second length = read.window.seconds();
+  const Second step = length < 2 * kHour && !read.needs_whole_hours ? kMinute : kHour;
+  if (!(is_too_large || scans_too_much) || !is_timed || length < 2 * step) return {};
+  const Second middle = floor_to(read.window.from + length / 2, step);
   std::vector<Read> both{read, read};
   both[0].window.from = both[0].jobs.active_from = middle;
   both[0].jobs.created.from = std::max(read.jobs.created.from, middle - kJobLookback);
   both[1].window.to = both[1].jobs.created.to = middle;
-  for (Read& half : both) half.covers = read.covers.clip(half.window);
+  for (Read& half : both) {
+    half.covers = read.covers.clip(half.window);
+    half.summary.window = half.window;
+  }
+  both[0].summary.lookback = kJobLookback;
   return both;
 }
 
@@ -216,6 +239,15 @@ Query query_of(const Read& read, const Settings& settings, const ColumnPaths& pr
       return jobs_query(settings, read.address.location, present, read.jobs);
     case ReadKind::long_running:
       return unfinished_jobs_query(read.address, read.window);
+    case ReadKind::summary:
+      return summary_query(settings, read.address.location, present, read.summary);
+    case ReadKind::notable: {
+      JobFilter filter = read.jobs;
+      filter.chosen = notable_jobs(settings, read.address.location, present, read.summary);
+      return jobs_query(settings, read.address.location, present, filter);
+    }
+    case ReadKind::size:
+      return size_query(settings, read.address, read.window);
     case ReadKind::capacity:
       return capacity_query(read.address, present, read.window);
     case ReadKind::options:

@@ -7,6 +7,7 @@
 
 #include "bigquery/client.h"
 #include "bigquery/ledger.h"
+#include "bigquery/summary_queries.h"
 #include "store/coverage.h"
 
 // What a sync has to read, worked out from what the store lacks.
@@ -15,6 +16,9 @@ namespace slotwise::bigquery {
 enum class ReadKind : uint8_t {
   jobs,          // both job views
   long_running,  // finds unfinished jobs older than any window looks back, which are then read
+  summary,       // the sums of whole hours
+  notable,       // the jobs that are kept beside them
+  size,          // counts what a first sync will store, before it starts
   capacity,      // one of the seven capacity views
   options,
 };
@@ -23,10 +27,15 @@ enum class ReadKind : uint8_t {
 struct Read {
   ReadKind kind;
   ViewAddress address;
-  Window window;            // of the rows, for a view with a time
-  Window covers;            // the time for which they are complete; may be empty
-  JobFilter jobs;           // for ReadKind::jobs
-  bool is_routine = false;  // every sync does the like, unlike a backfill or a resweep
+  Window window;                   // of the rows, for a view with a time
+  Window covers;                   // the time for which they are complete; may be empty
+  JobFilter jobs;                  // for ReadKind::jobs
+  bool is_routine = false;         // every sync does the like, unlike a backfill or a resweep
+  SummaryFilter summary;           // for ReadKind::summary and ReadKind::notable
+  bool needs_whole_hours = false;  // it writes summaries, or takes their place
+
+  // Whether later reads have to wait for what it finds.
+  bool comes_first() const { return kind == ReadKind::size || kind == ReadKind::long_running; }
 };
 
 enum class Occasion : uint8_t {

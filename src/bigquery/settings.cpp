@@ -1,6 +1,7 @@
 #include "bigquery/settings.h"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "base/error.h"
@@ -69,11 +70,20 @@ void read_source(const Request& request, Settings& settings) {
   }
 }
 
-void check_detail(const std::string& detail) {
-  if (detail == "summary") {
-    throw UsageError("--detail summary is not available in this version; use --detail jobs");
+void read_detail(const Request& request, Settings& settings) {
+  const std::string detail = one_given(request, "detail", "detail", "jobs");
+  if (detail != "jobs" && detail != "summary") {
+    throw UsageError("--detail is jobs or summary, not '{}'", detail);
   }
-  if (detail != "jobs") throw UsageError("--detail is jobs or summary, not '{}'", detail);
+  settings.summarizes = detail == "summary";
+  settings.replaces_summaries =
+      !settings.summarizes && request.options.has("detail") && request.options.has("from");
+  for (const std::string& key : given(request, "label-key", "label_keys")) {
+    if (key.empty() || key.contains(',') || key.contains('=')) {
+      throw UsageError("'{}' is not a label's key", key);
+    }
+    settings.label_keys.insert(key);
+  }
 }
 
 Second read_from(const Request& request) {
@@ -126,7 +136,9 @@ Settings read_settings(const Request& request) {
   const Config table = request.config.table("bigquery");
   Settings settings;
   read_source(request, settings);
-  check_detail(one_given(request, "detail", "detail", "jobs"));
+  read_detail(request, settings);
+  settings.notable_jobs =
+      static_cast<int64_t>(std::ceil(positive(table, "notable_jobs", settings.notable_jobs)));
   settings.from = read_from(request);
   settings.endpoint = read_endpoint(request);
   settings.ca_file = file(table, "ca_file");
@@ -153,6 +165,9 @@ std::string configuration_text(const Settings& settings, const std::string& from
       fmt::arg("locations", in_quotes(settings.locations)),
       fmt::arg("scope", in_quotes(settings.scope)),
       fmt::arg("scope_project", line("scope_project", settings.scope_project, settings.project)),
+      fmt::arg("detail", line("detail", settings.summarizes ? "summary" : "", "jobs")),
+      fmt::arg("label_keys",
+               in_quotes(std::vector(settings.label_keys.begin(), settings.label_keys.end()))),
       fmt::arg("from", line("from", from, "180d")),
       fmt::arg("endpoint", line("endpoint", settings.endpoint, kGoogleEndpoint)));
 }

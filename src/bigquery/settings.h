@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct Settings {
   std::vector<std::string> admin_projects;
   std::vector<std::string> locations;
   Second from = 0;
+
+  bool summarizes = false;           // --detail summary
+  bool replaces_summaries = false;   // with jobs, all the way back to `from`
+  std::set<std::string> label_keys;  // that summaries keep
+  int64_t notable_jobs = 20;         // of each kind, for each reservation and hour
 
   std::string endpoint;
   std::string ca_file;

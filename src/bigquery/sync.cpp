@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "bigquery/decoder.h"
+#include "bigquery/sizing.h"
 #include "model/capacity.h"
 #include "store/sql.h"
 
@@ -85,6 +86,7 @@ class Sync {
         occasion_ == Occasion::requested || !is_over_budget(ledger_, settings_, until_);
     for (size_t index = 0; index < std::min(kQueriesAhead, queue_.size()); ++index) {
       Pending& pending = queue_[index];
+      if (index > 0 && queue_[index - 1].read.comes_first()) return;
       if (pending.query.valid() || denied_.contains(pending.read.address)) continue;
       if (!may_backfill) {
         put_off_ = true;
@@ -121,10 +123,20 @@ class Sync {
       do_next(long_running(read, std::move(finished), progress));
       return;
     }
+    if (read.kind == ReadKind::size) {
+      client_.read(std::move(finished), progress, [&](Cells cells) {
+        bytes_to_store_ += stored_bytes(settings_, parse_number<int64_t>(cells[0]).value_or(0)) *
+                           read.covers.seconds() / read.window.seconds();
+      });
+      check_disk(store_.directory(), settings_, bytes_to_store_);
+      return;
+    }
     const std::scoped_lock turn(window_being_written());
     store::Writer writer(store_, request_.now, [&](auto, auto) { progress("", 1); });
-    if (read.kind == ReadKind::jobs)
+    if (read.kind == ReadKind::jobs || read.kind == ReadKind::notable)
       write_jobs(read, std::move(finished), progress, writer);
+    else if (read.kind == ReadKind::summary)
+      write_summary(read, std::move(finished), progress, writer);
     else if (read.kind == ReadKind::capacity)
       write_capacity(read, std::move(finished), progress, writer);
     else
@@ -143,6 +155,12 @@ class Sync {
       jobs.push_back({std::string(cells[0]), std::string(cells[1]), created, created});
     });
     std::ranges::sort(jobs, {}, &UnfinishedJob::created);
+    for (Pending& pending : queue_) {
+      if (pending.read.address != read.address) continue;
+      for (const UnfinishedJob& job : jobs) {
+        pending.read.summary.older.add(Window{job.created, job.created + 1}.outer(kDay));
+      }
+    }
     return reads_of_unfinished(read.address, jobs, until_);
   }
 
@@ -151,6 +169,33 @@ class Sync {
     client_.read(std::move(finished), progress,
                  [&](Cells cells) { add_to(writer, decoder_.job(cells, read.address.location)); });
     writer.end_job_source(until_);
+    if (read.needs_whole_hours && !read.covers.empty()) {
+      store::give_back_to_facts(writer, read.address.location, read.covers.outer(kHour));
+    }
+    cover_jobs(read, writer);
+  }
+
+  void write_summary(const Read& read, Finished finished, const Progress& progress,
+                     store::Writer& writer) {
+    const std::string& location = read.address.location;
+    store::SummaryWriter summary(writer,
+                                 {location, std::string(store::kSummary), read.summary.label_keys},
+                                 read.window.outer(kHour), read.summary.sums());
+    std::optional<Second> open_since;
+    client_.read(std::move(finished), progress, [&](Cells cells) {
+      if (cells[0] == kOpenPart) {
+        open_since = parse_number<Second>(cells[1]);
+        return;
+      }
+      decoder_.add_summary(cells, summary);
+      ++summary_rows_[location];
+    });
+    summary.finish();
+    if (open_since) ledger_.set_open_since(read.address, *open_since);
+    cover_jobs(read, writer);
+  }
+
+  static void cover_jobs(const Read& read, store::Writer& writer) {
     if (read.covers.empty()) return;
     store::Source source = source_of(read.address);
     for (const ViewId id : {ViewId::jobs, ViewId::jobs_timeline}) {
@@ -234,6 +279,8 @@ class Sync {
   std::map<ViewAddress, std::string> denied_;
   bool put_off_ = false;  // for the budget's sake
   std::map<std::pair<ViewId, std::string>, store::RowCounts> counts_;
+  std::map<std::string, int64_t> summary_rows_;  // by location
+  double bytes_to_store_ = 0;
   UsageByLocation billed_;
   UsageByLocation routine_;
 };
@@ -243,6 +290,9 @@ Answer Sync::summary() {
   for (const auto& [key, counts] : counts_) {
     answer.table.rows.push_back({std::string(view(key.first).name), key.second, counts.added,
                                  counts.updated, counts.known});
+  }
+  for (const auto& [location, rows] : summary_rows_) {
+    answer.table.rows.push_back({"summary", location, rows, int64_t{0}, int64_t{0}});
   }
 
   std::map<std::string, std::pair<std::vector<std::string>, std::string>> unread;

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/summarized.h"
+#include "analysis/teams.h"
 #include "analysis/use.h"
 #include "analysis/window_options.h"
 #include "base/error.h"
@@ -74,19 +76,35 @@ struct Difference {
   }
 };
 
-std::vector<std::string> chosen_splits(const analysis::Selection& selection) {
+std::vector<std::string> chosen_splits(const analysis::Selection& selection,
+                                       const analysis::Selection& earlier,
+                                       std::vector<std::string>& notes) {
   std::vector<std::string> splits;
   for (const std::string& list : selection.request().options.all("by")) {
     for (const std::string_view name : split(list, ',')) splits.emplace_back(trim(name));
   }
   if (!splits.empty()) return splits;
   splits = {"kind", "reservation", "project"};
-  if (selection.request().config.has("teams")) splits.emplace_back("team");
+  const auto is_kept = [&](const std::string& key) {
+    return without_label(selection, key).empty() && without_label(earlier, key).empty();
+  };
+  const Config& config = selection.request().config;
+  if (config.has("teams") && std::ranges::all_of(analysis::team_label_keys(config), is_kept)) {
+    splits.emplace_back("team");
+  }
   store::Result keys = selection.reader().query(store::sql_file(
       "cost/main_label_keys",
       {{"window", store::seconds_in("period", selection.window)}, {"where", selection.where()}}));
-  while (keys.next()) splits.push_back(fmt::format("label:{}", keys.text(0)));
-  splits.emplace_back("query");
+  while (keys.next()) {
+    if (const std::string key(keys.text(0)); is_kept(key)) splits.push_back("label:" + key);
+  }
+  if (summarized(selection).empty() && summarized(earlier).empty()) {
+    splits.emplace_back("query");
+  } else {
+    notes.emplace_back(
+        "Some of these hours are summaries, so the change is not split by query, nor by labels "
+        "that they did not keep.");
+  }
   return splits;
 }
 
@@ -172,7 +190,7 @@ Answer cost_change_report(store::Reader& reader, const Request& request) {
 
   Answer answer = ledger_answer(asked, prices, now.bill(),
                                 {"by", "name", "cost_before", "cost", "cost_difference", "change"});
-  for (const std::string& split : chosen_splits(selection)) {
+  for (const std::string& split : chosen_splits(selection, earlier, answer.notes)) {
     add_split(split, before.by(split), now.by(split), top, comparable, answer.table);
   }
   const Difference total{before.bill().total(), now.bill().total()};

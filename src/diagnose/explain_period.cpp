@@ -184,7 +184,7 @@ class PeriodExplainer {
                                              times(now_.slot_seconds / usual_.slot_seconds));
     for (const auto& [job, slot_ms] : holders.heaviest) {
       evidence += fmt::format(" The heaviest, {}, did {} of it.", job.job_id,
-                              percent(static_cast<double>(slot_ms) / holders.slot_ms));
+                              percent(slot_ms / 1000.0 / now_.slot_seconds));
     }
     // What was added while slots were free delayed nobody else, so it never outranks a shortage.
     const double seconds = longer - accounted_seconds;

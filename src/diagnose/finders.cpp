@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/ceiling.h"
+#include "analysis/summarized.h"
 #include "base/text.h"
 #include "diagnose/attention.h"
 #include "diagnose/explanation.h"
@@ -105,8 +106,9 @@ std::vector<Finding> find_long_queues(const analysis::Selection& selection) {
     findings.push_back(
         {.kind = "long_queue",
          .severity = high_if(rows.real(2) >= kVeryLongQueue),
-         .title = fmt::format("{} queued for a minute or more {}", counted(rows.integer(1), "job"),
-                              place),
+         .title = fmt::format("{}{} queued for a minute or more {}",
+                              selection.kept().empty() ? "" : "At least ",
+                              counted(rows.integer(1), "job"), place),
          .evidence = fmt::format("The longest wait was {}.", readable_duration(rows.real(2))),
          .page = "job",
          .reservation_id = std::string(rows.text(0)),
@@ -189,7 +191,9 @@ std::vector<Finding> find_error_spikes(const analysis::Selection& selection) {
 
 std::vector<Finding> find_regressions(const analysis::Selection& selection) {
   std::vector<Finding> findings;
-  for (const Query& query : read_queries(selection)) {
+  // The runs that a summary keeps are the heaviest, which would pass for a trend.
+  const Second from = std::max(selection.window.from, summarized(selection).hull().to);
+  for (const Query& query : read_queries(selection.over({from, selection.window.to}))) {
     if (findings.size() == kMostOfAKind) break;
     if (query.runs.size() < kLeastRunsToRegress) continue;
     const Trend time = query.run_time_trend();

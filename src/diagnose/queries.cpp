@@ -56,6 +56,7 @@ bool has_regressed(const Query& query) {
 Answer queries(store::Reader& reader, const Request& request) {
   const analysis::Selection selection(reader, request);
   std::vector<Query> found = read_queries(selection);
+  const bool has_every_job = selection.kept().empty();
   double all_slot_ms = 0;
   for (const Query& query : found) all_slot_ms += query.slot_ms;
   if (request.options.flag("regressed")) std::erase_if(found, std::not_fn(has_regressed));
@@ -72,7 +73,8 @@ Answer queries(store::Reader& reader, const Request& request) {
     const Trend slot_time = query.slot_time_trend();
     answer.table.rows.push_back(
         {query.hash, text_or_null(latest.name), std::ssize(query.runs),
-         query.slot_ms / kSlotMsPerHour, ratio(query.slot_ms, all_slot_ms),
+         query.slot_ms / kSlotMsPerHour,
+         has_every_job ? ratio(query.slot_ms, all_slot_ms) : Value(),
          or_null(percentile(seconds, 50)), or_null(percentile(seconds, 95)),
          or_null(percentile(seconds, 100)), or_null(median_of(query.runs, &Run::slot_ms)),
          or_null(median_of(query.runs, &Run::bytes_processed)), run_time.change(),

@@ -212,7 +212,8 @@ std::string name_competitors(const analysis::Selection& selection, const Shortag
       slot_ms / 1000.0 / seconds > shortage.now.use / 2) {
     return fmt::format("jobs of {} held over half of it", user);
   }
-  return fmt::format("{} shared it, of which {} held the most, {}",
+  return fmt::format("{}{} shared it, of which {} held the most, {}",
+                     selection.over(shortage.seconds.hull()).kept().empty() ? "" : "at least ",
                      counted(holders.jobs, shortage.job_key ? "other job" : "job"),
                      neighbour->job.job_id, percent(share));
 }

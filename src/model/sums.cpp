@@ -60,10 +60,31 @@ Sum on_demand() {
         "IF(job_type = 'QUERY' AND total_bytes_billed IS NULL AND error_reason IS NULL, 1, 0)"}}};
 }
 
+// How jobs ended. Alerts are judged every minute, so this has the finer grain and few keys.
+Sum outcomes() {
+  return {SumId::outcomes,
+          "outcome_rows",
+          "kept_outcomes",
+          "job_facts",
+          "end_time",
+          "counted AND COALESCE(state, 'DONE') = 'DONE'",
+          {"location", "reservation_id", "project_id"},
+          {{"finished_jobs", "1"},
+           {"errors", "IF(error_reason IS NULL, 0, 1)"},
+           // A query that reads anything is billed for at least 10 MB.
+           {"bytes_if_on_demand",
+            "CASE WHEN is_script THEN NULL "
+            "WHEN job_type <> 'QUERY' OR cache_hit OR error_reason <> 'stopped' THEN 0 "
+            "WHEN total_bytes_billed > 0 THEN total_bytes_billed "
+            "WHEN total_bytes_processed > 0 THEN GREATEST(total_bytes_processed, 10485760) "
+            "ELSE COALESCE(total_bytes_processed, total_bytes_billed) END"}},
+          kMinute};
+}
+
 }  // namespace
 
 std::span<const Sum> all_sums() {
-  static const std::vector<Sum> sums{use(), jobs(), on_demand()};
+  static const std::vector<Sum> sums{use(), jobs(), on_demand(), outcomes()};
   return sums;
 }
 

@@ -5,16 +5,18 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.h"
+
 namespace slotwise {
 
-enum class SumId : uint8_t { use, jobs, on_demand };
+enum class SumId : uint8_t { use, jobs, on_demand, outcomes };
 
 struct Measure {
   std::string_view name;
   std::string_view sql;  // a whole number, or NULL, for one row of the facts
 };
 
-// What totals are made of: measures that can be added up by quarter of an hour and these keys, so
+// What totals are made of: measures that can be added up by stretch of time and these keys, so
 // that they can outlive the jobs or be computed by BigQuery. The SQL reads the store's columns and
 // is both GoogleSQL and DuckDB's; sql/schema/macros.sql supplies the functions that differ.
 struct Sum {
@@ -26,6 +28,7 @@ struct Sum {
   std::string_view where;
   std::vector<std::string_view> keys;  // all text
   std::vector<Measure> measures;
+  Second grain = kQuarterHour;
 };
 
 std::span<const Sum> all_sums();

@@ -20,6 +20,14 @@ WindowSet KeptHours::in(std::string_view location) const {
   return hours;
 }
 
+WindowSet KeptHours::summarized(std::string_view location) const {
+  WindowSet hours;
+  for (const auto& [keeping, kept] : windows) {
+    if (keeping.location == location && keeping.kind == kSummary) hours.add(kept);
+  }
+  return hours;
+}
+
 KeptHours read_kept_hours(Connection& connection) {
   KeptHours kept;
   for (Result rows = connection.query("FROM kept_hours"); rows.next();) {

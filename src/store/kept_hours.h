@@ -27,6 +27,7 @@ struct KeptHours {
   std::map<Keeping, WindowSet> windows;
 
   WindowSet in(std::string_view location = {}) const;  // in any, if it is empty
+  WindowSet summarized(std::string_view location) const;
 };
 
 KeptHours read_kept_hours(Connection& connection);

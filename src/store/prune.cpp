@@ -14,13 +14,14 @@ void keep_sums(Connection& connection, const std::string& location, Window hours
   for (const Sum& sum : all_sums()) {
     std::string totals;
     for (const Measure& measure : sum.measures) totals += fmt::format(", sum({})", measure.name);
-    const std::string quarter = sum.id == SumId::use
-                                    ? std::string(sum.time)
-                                    : fmt::format("time_bucket(INTERVAL 15 MINUTE, {})", sum.time);
+    const std::string start =
+        sum.id == SumId::use
+            ? std::string(sum.time)
+            : fmt::format("time_bucket(INTERVAL {} SECOND, {})", sum.grain, sum.time);
     connection.execute(
         fmt::format("INSERT INTO {} SELECT {}, {}{} FROM ({}) WHERE location = {} AND {} GROUP BY "
                     "ALL ORDER BY 1",
-                    sum.kept_table, quarter, join(sum.keys, ", "), totals, facts_of(sum),
+                    sum.kept_table, start, join(sum.keys, ", "), totals, facts_of(sum),
                     store::quoted(location), time_in(sum, hours)));
   }
 }

@@ -33,20 +33,8 @@ void rebuild_demand_hours(Connection& connection, Window window) {
   connection.execute("DELETE FROM demand_hours WHERE NOT is_kept(location, period) AND " +
                      seconds_in("period", window));
   Appender hours(connection, "demand_hours");
-  scan_demand_of_jobs(connection, window, "true", [&](const DemandHour& demand) {
-    int64_t slot_ms = 0;
-    DemandSecond peak;
-    for (const DemandSecond& second : demand.seconds) {
-      slot_ms += second.slot_ms;
-      peak.slot_ms = std::max(peak.slot_ms, second.slot_ms);
-      peak.running_jobs = std::max(peak.running_jobs, second.running_jobs);
-      peak.pending_jobs = std::max(peak.pending_jobs, second.pending_jobs);
-    }
-    hours.add(demand.hour).add(demand.location).add(demand.reservation_id).add(demand.edition);
-    hours.add(slot_ms).add(peak.slot_ms);
-    hours.add(int64_t{peak.running_jobs}).add(int64_t{peak.pending_jobs});
-    hours.add(pack_demand(demand.hour, demand.seconds)).end_row();
-  });
+  scan_demand_of_jobs(connection, window, "true",
+                      [&](const DemandHour& demand) { append_demand(hours, demand); });
   hours.finish();
 }
 
@@ -119,6 +107,21 @@ void rebuild_demand_summaries(Connection& connection, Window days) {
 }
 
 }  // namespace
+
+void append_demand(Appender& hours, const DemandHour& demand) {
+  int64_t slot_ms = 0;
+  DemandSecond peak;
+  for (const DemandSecond& second : demand.seconds) {
+    slot_ms += second.slot_ms;
+    peak.slot_ms = std::max(peak.slot_ms, second.slot_ms);
+    peak.running_jobs = std::max(peak.running_jobs, second.running_jobs);
+    peak.pending_jobs = std::max(peak.pending_jobs, second.pending_jobs);
+  }
+  hours.add(demand.hour).add(demand.location).add(demand.reservation_id).add(demand.edition);
+  hours.add(slot_ms).add(peak.slot_ms);
+  hours.add(int64_t{peak.running_jobs}).add(int64_t{peak.pending_jobs});
+  hours.add(pack_demand(demand.hour, demand.seconds)).end_row();
+}
 
 std::vector<Window> rebuild_pieces(const WindowSet& windows, Second grain) {
   // Rebuilding a short gap as well costs less than another round of statements.

@@ -20,6 +20,7 @@ struct Writer::State {
   Progress progress;
   WriteSummary summary;
   std::map<Source, WindowSet> coverage;
+  WindowSet changed;
   JobWriter jobs{connection, now, progress, summary};
   CapacityWriter capacity{connection, now, summary};
 
@@ -67,6 +68,8 @@ void Writer::set_property(std::string_view name, std::string_view value) {
   write_property(connection(), name, value);
 }
 
+void Writer::mark_changed(Window hours) { state_->changed.add(hours); }
+
 Connection& Writer::connection() { return state_->connection; }
 
 void Writer::State::write_coverage() {
@@ -87,7 +90,8 @@ void Writer::State::write_coverage() {
 }
 
 WriteSummary Writer::commit() {
-  rebuild_rollups(connection(), state_->jobs.finish(), state_->progress);
+  state_->changed.add(state_->jobs.finish());
+  rebuild_rollups(connection(), state_->changed, state_->progress);
   state_->capacity.finish();
   state_->write_coverage();
   const auto revision = parse_number<int64_t>(read_property(connection(), kRevisionProperty));

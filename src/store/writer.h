@@ -56,6 +56,9 @@ class Writer {
   void add_coverage(const Source& source, Window window);
   void set_property(std::string_view name, std::string_view value);
 
+  // Has the rollups of these hours rebuilt, for a change made through connection().
+  void mark_changed(Window hours);
+
   // The transaction itself, for reading and for tables that have no method here.
   Connection& connection();
 

@@ -140,12 +140,12 @@ test("errors: a spike in a project, not one that always fails as often", async (
     job_ids: "shop-10:00-4 shop-10:00-3 shop-10:00-2",
   });
 
-  // Pruning leaves the counts of each quarter of an hour.
+  // Pruning leaves the counts of each minute.
   slotwise.now = at("00:00", 10);
   await slotwise.run("prune", "--before", iso(END));
   expectRow(only(await replay(slotwise, "errors")), {
-    fired_at: time("10:15"),
-    summary: "6 of 6 jobs in shop failed within 30 min.",
+    fired_at: time("10:05"),
+    summary: "5 of 5 jobs in shop failed within 30 min.",
   });
 });
 

@@ -43,16 +43,16 @@ const storedSecrets = async (slotwise: Slotwise) =>
 
 test("opening a job shows its secrets and keeps only its plan", async (t) => {
   const { bigquery, slotwise } = await synced(t);
-  const { rows, stages } = await slotwise.answer("job", "a%b");
-  assert.equal(rows[0].query, query);
-  assert.equal(rows[0].error_message, error_result.message);
+  const { details, stages } = await slotwise.answer("job", "a%b");
+  assert.equal((details as Row).query, query);
+  assert.equal((details as Row).error_message, error_result.message);
   assert.equal((stages as Row[]).length, 1);
   assert.deepEqual(await storedSecrets(slotwise), []);
 
   bigquery.resources.clear();
   const later = await slotwise.answer("job", "a%b");
   assert.deepEqual(later.stages, stages);
-  assert.equal(later.rows[0].query, null);
+  assert.equal((later.details as Row).query, null);
   assert.match(later.notes.join(), /may be missing: BigQuery answered notFound/);
 });
 

@@ -271,7 +271,7 @@ test("a dry run prints the SQL and its cost, and runs nothing", async (t) => {
 test("wrong settings are refused before anything is sent", async (t) => {
   const { bigquery, slotwise } = await connected(t);
   const refusals: [string[], RegExp][] = [
-    [["--detail", "summary"], /not available/],
+    [["--label-key", "app=dbt"], /not a label/],
     [["--scope", "world"], /organization, folder or project/],
     [["--admin-project", "a`.b"], /not a project ID/],
     [["--location", "u s"], /not a location/],

@@ -17,6 +17,7 @@ import { navigate, useParams } from "../lib/url.ts";
 import { QUERY_NAME } from "./diagnose/Explanation.tsx";
 import { Facts } from "./diagnose/Facts.tsx";
 import { fullName, type JobLoad, loadPeriods, slotSeries, timelineLink } from "./diagnose/load.ts";
+import { Querying } from "./diagnose/Querying.tsx";
 
 interface Comparison extends Answer {
   jobs: Row[];
@@ -188,6 +189,7 @@ export function Compare() {
         <ParamSearch name="first" label="The first job's ID" />
         <ParamSearch name="second" label="The second job's ID, or none for a typical run" />
       </div>
+      {first && <Querying of={report} />}
       {first ? (
         <Loaded of={report} height={400}>
           {(answer) => <SideBySide report={report} answer={answer} />}

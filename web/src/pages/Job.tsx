@@ -19,6 +19,7 @@ import { href, useParams } from "../lib/url.ts";
 import { Causes, Competitors, type Explained, QUERY_NAME } from "./diagnose/Explanation.tsx";
 import { Facts } from "./diagnose/Facts.tsx";
 import { fullName, type JobLoad, loadPeriods, slotSeries, timelineLink } from "./diagnose/load.ts";
+import { Querying } from "./diagnose/Querying.tsx";
 import { RunBars } from "./diagnose/Runs.tsx";
 import { Stages } from "./diagnose/Stages.tsx";
 
@@ -248,8 +249,11 @@ export function Job() {
     );
   }
   return (
-    <Loaded of={detail} height={400}>
-      {(data) => <Details key={fullName(data.rows[0] ?? {})} detail={data} report={detail} />}
-    </Loaded>
+    <>
+      <Querying of={detail} />
+      <Loaded of={detail} height={400}>
+        {(data) => <Details key={fullName(data.rows[0] ?? {})} detail={data} report={detail} />}
+      </Loaded>
+    </>
   );
 }

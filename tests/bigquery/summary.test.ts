@@ -1,0 +1,179 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  at,
+  between,
+  days,
+  failing,
+  hashed,
+  iso,
+  type JobRow,
+  job,
+  labelled,
+  plusSeconds,
+  steady,
+} from "../support/rows.ts";
+import { connected, jobViews, SMALL } from "./connected.ts";
+import { storedJobs, summarizing, viewsAt } from "./summaries.ts";
+import { Refusal } from "./warehouse.ts";
+import type { QueryResult } from "./zetasql.ts";
+
+const SUMMARY = ["sync", "--detail", "summary"];
+const counting = (found: number): QueryResult => ({
+  fields: [{ name: "found", type: "INTEGER", mode: "NULLABLE" }],
+  rows: [{ found: String(found) }],
+});
+
+/** One of each kind that a summary keeps, and one that it does not: 1,000 + 4 + 6 + 20 slot-seconds. */
+const MIXED = [
+  job("heavy", at("10:00"), steady(100, 10), labelled({ app: "dbt", run: "1" })),
+  job("queued", at("10:05"), steady(2, 2), { queuedSeconds: 30 }),
+  job("failed", at("10:06"), steady(3, 2), failing("invalidQuery")),
+  job("plain", at("10:00:02"), steady(5, 4), hashed("aa")),
+];
+
+test("ten times the jobs on the same keys move no more rows", async (t) => {
+  const rowsMoved = async (copies: number) => {
+    const { bigquery, slotwise } = await summarizing(t);
+    const jobs = Array.from({ length: 12 * copies }, (_, index) =>
+      job(`job${index}`, plusSeconds(at("10:00", 0), 1200 * (index % 6)), [1 + (index % 12), 2], {
+        project_id: index % 12 < 6 ? "shop" : "ads",
+        ...labelled({ app: "dbt", run: `${index}` }),
+        ...hashed(`hash${index}`),
+      }),
+    );
+    bigquery.load(jobViews(...jobs));
+    await slotwise.run(...SUMMARY);
+    const [day] = await slotwise.report("daily");
+    assert.ok(Math.abs(Number(day.slot_days) * 86_400 - (78 + 24) * copies) < 1e-6);
+    return bigquery.jobs.reduce((sum, { outcome }) => sum + (outcome as QueryResult).rows.length, 0);
+  };
+  assert.equal(await rowsMoved(10), await rowsMoved(1));
+});
+
+test("a summary keeps notable jobs, and says what it cannot answer", async (t) => {
+  const { bigquery, slotwise } = await summarizing(t);
+  bigquery.load(viewsAt(at("23:00"), MIXED));
+  await slotwise.run(...SUMMARY);
+  assert.deepEqual(await storedJobs(slotwise), ["failed", "heavy", "queued"]);
+
+  const notesOf = async (...words: string[]) => (await slotwise.answer(...words, ...days(1))).notes.join(" ");
+  for (const name of ["jobs", "top-jobs", "queries", "attention"]) {
+    assert.match(await notesOf("report", name), /totals but not every job/, name);
+  }
+  assert.match(await notesOf("report", "cost-change"), /not split by query/);
+  assert.match(await notesOf("simulate"), /for the reservation and not for each job/);
+  assert.match(await notesOf("plan"), /for the reservation and not for each job/);
+  assert.equal((await slotwise.report("top-jobs"))[0].share, 1000 / 1030);
+  assert.equal((await slotwise.report("daily", "--user", "kim@example.com"))[0].peak_slots, null);
+
+  const refusal = (...options: string[]) => slotwise.refusal(2, "report", "daily", ...options);
+  assert.match(await refusal("--by", "label:run"), /did not keep the label 'run'/);
+  assert.match(await refusal("--label", "run=1"), /did not keep the label 'run'/);
+  assert.match(await refusal("--by", "query"), /did not keep each query's totals/);
+  assert.match(await slotwise.refusal(1, ...SUMMARY, "--scope", "project"), /another --scope/);
+  slotwise.configure('[[teams]]\nname = "first"\nlabels = ["run=1"]');
+  assert.match(await refusal("--by", "team"), /the label 'run' that a team's rule names/);
+});
+
+test("opening another job fetches it with its neighbours, once, and changes no total", async (t) => {
+  const { bigquery, slotwise } = await summarizing(t);
+  const others = [
+    job("beside", at("10:00:03"), [1]),
+    job("earlier", at("09:10"), steady(5, 4), hashed("aa")),
+    job("earlier-heavy", at("09:20"), steady(50, 4)),
+    job("unrelated", at("10:30"), [1]),
+  ];
+  bigquery.load(viewsAt(at("23:00"), [...MIXED, ...others]));
+  await slotwise.run(...SUMMARY);
+  const before = await slotwise.report("hourly");
+
+  const opened = await slotwise.answer("job", "plain");
+  assert.equal(opened.rows[0].total_slot_ms, 20_000);
+  assert.match(opened.notes.join(" "), /BigQuery was queried/);
+  assert.deepEqual(await storedJobs(slotwise), [
+    ...["beside", "earlier", "earlier-heavy", "failed", "heavy", "plain", "queued"],
+  ]);
+  const queries = bigquery.jobs.length;
+  await slotwise.run("explain", "shop:US.plain");
+  assert.equal(bigquery.jobs.length, queries);
+  await slotwise.run("compare", "plain", "unrelated");
+  assert.match(await slotwise.refusal(1, "job", "nothing"), /no job 'nothing'/);
+  assert.deepEqual(await slotwise.report("hourly"), before);
+});
+
+test("alerts fire and clear at the same moments at both levels", async (t) => {
+  const jobs: JobRow[] = [
+    job("hog", at("10:00"), steady(500, 400)),
+    job("waiter", at("10:05:10"), [1], { queuedSeconds: 200 }),
+    job("later-waiter", at("10:06:40"), [1], { queuedSeconds: 150 }),
+    ...Array.from({ length: 8 }, (_, index) =>
+      job(`bad${index}`, plusSeconds(at("10:21"), 37 * index), [1], failing("invalidQuery")),
+    ),
+  ];
+  const rules = `[alerts]
+ceiling.for = "5m"
+queue.for = "2m"
+errors.count = 5
+runaway.slot_hours = 10`;
+  const fired = async (detail: string) => {
+    const { bigquery, slotwise } = await summarizing(t, undefined, rules);
+    slotwise.now = at("12:00");
+    bigquery.load(viewsAt(at("12:00"), jobs));
+    await slotwise.run("sync", "--detail", detail, "--from", iso(at("09:00")));
+    const words = ["check", ...between(at("09:00"), at("12:00")), "--format", "json"];
+    const { rows } = JSON.parse((await slotwise.attempt(words)).stdout);
+    return rows.map(({ job_ids: _, ...alert }: Record<string, unknown>) => alert);
+  };
+  const expected = await fired("jobs");
+  assert.deepEqual(expected.map(({ rule }: { rule: string }) => rule).sort(), [
+    ...["ceiling", "errors", "queue", "runaway"],
+  ]);
+  assert.deepEqual(await fired("summary"), expected);
+});
+
+test("a job older than the lookback is summed in every sync", async (t) => {
+  const { bigquery, slotwise } = await summarizing(t);
+  const old = job("continuous", at("00:00", -20), [], { state: "RUNNING", end_time: null });
+  const seconds = (clock: string) =>
+    jobViews(job("continuous", at(clock), steady(36, 10))).JOBS_TIMELINE.map((row) => ({
+      ...row,
+      job_creation_time: old.creation_time,
+    }));
+  bigquery.load({ JOBS: [old], JOBS_TIMELINE: [...seconds("10:00"), ...seconds("11:10")] });
+  for (const clock of ["11:00", "11:15", "11:30"]) {
+    slotwise.now = at(clock);
+    await slotwise.run(...SUMMARY);
+  }
+  const hours = await slotwise.report("hourly", ...between(at("10:00"), at("12:00")));
+  assert.deepEqual(
+    hours.map((row) => row.slot_hours),
+    [0.1, 0.1],
+  );
+});
+
+test("a summary that is too large is read in halves of whole hours", async (t) => {
+  const { bigquery, slotwise } = await summarizing(t);
+  bigquery.load(SMALL);
+  let refusals = 3;
+  bigquery.outcome = (sql) =>
+    sql.includes("AS part") && refusals-- > 0 ? new Refusal(400, "resourcesExceeded") : undefined;
+  await slotwise.run(...SUMMARY);
+  const [day] = await slotwise.report("daily");
+  assert.deepEqual([day.slot_days, day.coverage], [750 / 86_400, 1]);
+});
+
+test("doctor recommends a level, and a first sync that cannot fit does not start", async (t) => {
+  const { bigquery, slotwise } = await connected(t);
+  bigquery.load(SMALL);
+  const advice = async () => (await slotwise.answer("doctor")).rows.find((row) => row.check === "detail");
+  assert.match(String((await advice())?.detail), /jobs is recommended/);
+
+  bigquery.outcome = (sql) => (/COUNT.*JOBS_BY/s.test(sql) ? counting(7e15) : undefined);
+  const large = await advice();
+  assert.match(String(large?.detail), /summary is recommended/);
+  assert.equal(large?.result, "warning");
+  const queries = bigquery.jobs.length;
+  assert.match(await slotwise.refusal(1, "sync"), /would store about .* free; use --detail summary/);
+  assert.equal(bigquery.jobs.length, queries + 1);
+});
