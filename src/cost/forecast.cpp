@@ -41,9 +41,11 @@ ByKind cost_to_come(const analysis::Selection& selection, const Prices& prices, 
     if (follows_settings(selection, line)) cost[line.item] += amount.cost;
   }
   const Window pace = pace_window(selection, rest.from);
-  if (pace.empty()) {
+  // Use follows the time of day, so a few hours say nothing of a month.
+  if (pace.seconds() < kDay) {
     cost[kAutoscale].unpriced = cost[kOnDemand].unpriced = true;
-    notes.emplace_back("No jobs were read for the last week, so use cannot be projected.");
+    notes.emplace_back(
+        "Less than a whole day of the last week's jobs was read, so use cannot be projected.");
     return cost;
   }
   for (const auto& [line, amount] : bill_over(selection, prices, pace).lines) {

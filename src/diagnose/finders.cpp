@@ -142,6 +142,8 @@ std::vector<Finding> find_runaway_jobs(const analysis::Selection& selection) {
     if (slot_ms_a_day == 0 || slot_ms < kRunawayShareOfDay * slot_ms_a_day) continue;
     const double usual_slot_ms = read_usual(selection, job).slot_ms.value_or(0);
     if (slot_ms < kRunawayTimesUsual * usual_slot_ms) continue;
+    // With no earlier run and under a day of use, there is nothing to call it unusual by.
+    if (usual_slot_ms == 0 && selection.covered().seconds() < kDay) continue;
     findings.push_back(
         {.kind = "runaway_job",
          .severity = high_if(!job.finished() || slot_ms >= slot_ms_a_day / 4),

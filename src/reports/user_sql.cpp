@@ -23,6 +23,16 @@ std::string as_cell(const std::string& column, std::string_view type) {
   return is_number || type == "BOOLEAN" ? column : column + "::VARCHAR";
 }
 
+// A SELECT can still call checkpoint(), which rewrites the file while a backup may be copying it.
+void refuse_checkpoint(store::Reader& reader, const std::string& source) {
+  for (store::Result plan = reader.query("EXPLAIN (FORMAT json) " + source); plan.next();) {
+    if (plan.text(1).contains(R"("name": "CHECKPOINT)") ||
+        plan.text(1).contains(R"("name": "FORCE_CHECKPOINT)")) {
+      throw UsageError("sql cannot write, and a checkpoint does");
+    }
+  }
+}
+
 }  // namespace
 
 Answer user_sql(store::Reader& reader, const Request& request) {
@@ -32,6 +42,7 @@ Answer user_sql(store::Reader& reader, const Request& request) {
     throw UsageError("sql takes one SELECT statement, and cannot write");
 
   const std::string source = fmt::format("FROM query({})", store::quoted(sql));
+  refuse_checkpoint(reader, source);
   Answer answer;
   std::vector<std::string> cells;
   for (store::Result columns = reader.query("DESCRIBE " + source); columns.next();) {
