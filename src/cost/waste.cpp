@@ -1,9 +1,13 @@
 #include "cost/waste.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "analysis/scope.h"
+#include "base/text.h"
 #include "cost/caveats.h"
+#include "store/sql.h"
 
 namespace slotwise::cost {
 namespace {
@@ -84,8 +88,29 @@ void add_borrowing(const Stretch& stretch, std::span<const Occupancy> occupancy,
   }
 }
 
+void add_rough_split_note(const analysis::Selection& selection, Ledger& ledger) {
+  std::vector<std::string> ids;
+  store::Result rows = selection.reader().query(store::sql_file(
+      "cost/minutes_without_seconds",
+      {{"window", store::times_in("period_start", selection.window.outer(kMinute))}}));
+  while (rows.next()) {
+    if (std::ranges::any_of(ledger.lines, [&](const auto& entry) {
+          return entry.first.reservation_id == rows.text(0) && is_selected(selection, entry.first);
+        })) {
+      ids.emplace_back(rows.text(0));
+    }
+  }
+  if (ids.empty()) return;
+  ledger.notes.push_back(fmt::format(
+      "Some autoscaling of {} is stored only by the minute and is spread evenly over it. The total "
+      "is right, but its split is an estimate that may show too little use and too much waste. "
+      "Export per_second_details from RESERVATIONS_TIMELINE.",
+      name_some(ids)));
+}
+
 void add_notes(const analysis::Selection& selection, Waste& waste) {
   add_capacity_caveats(selection, waste.held, waste.ledger);
+  add_rough_split_note(selection, waste.ledger);
   if (std::ranges::any_of(waste.ledger.lines, [&](const auto& entry) {
         return entry.first.item == kUnmeasured && is_selected(selection, entry.first);
       })) {
