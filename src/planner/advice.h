@@ -28,8 +28,8 @@ Table renewals_table(Plans plans);
 Table commitment_options_table(Plans plans, const cost::Prices& prices);
 
 // For each project, what it adds to the cost of the reservations against its cost on demand.
-Table projects_table(Plans plans, const Workload& workload,
-                     const std::map<LocatedProject, OnDemandCost>& on_demand);
+Table projects_table(Plans plans, const Workload& workload, const analysis::Selection& selection,
+                     const cost::Prices& prices);
 
 // One reservation's demand and planned capacity over time.
 Table capacity_series(const PoolPlan& plan, size_t place);

@@ -78,9 +78,10 @@ void add_savings(const PoolPlan& plan, Table& table) {
     if (sizes[place].fluid == plan.now.sizes[place].fluid) continue;
     const auto saved = static_cast<double>(plan.now.outcomes[place].total().autoscale_slot_seconds -
                                            fluid.outcomes[place].total().autoscale_slot_seconds);
-    table.rows.push_back({"fluid", plan.reservations[place]->id,
-                          sizes[place].fluid ? "turn on fluid scaling" : "turn off fluid scaling",
-                          plan.monthly(trials.mean_slots(saved) * today.payg_slot_hour).value()});
+    table.rows.push_back(
+        {"fluid", plan.reservations[place]->id,
+         sizes[place].fluid ? "turn on fluid scaling" : "turn off fluid scaling",
+         plan.monthly(trials.mean_slots(saved, place) * today.payg_slot_hour).value()});
   }
 
   const std::vector<Step> steps = resizing_steps(plan, sizes);
@@ -137,7 +138,7 @@ Row growth_row(Plans plans, double factor) {
       scaled[place] = recorded[place]->scaled(factor);
       loads[place] = &scaled[place];
     });
-    Trials grown(loads, plan.trials->today(), plan.trials->covered());
+    Trials grown(loads, plan.trials->today(), plan.trials->covered(), plan.trials->starts());
     Trials& trials = factor == 1 ? *plan.trials : grown;
     const auto before = trials.replay(plan.now.sizes, plan.now.tariff, sim::Replay::full);
     const auto after = trials.replay(plan.planned.sizes, plan.planned.tariff, sim::Replay::full);
@@ -185,8 +186,10 @@ Table capacity_series(const PoolPlan& plan, size_t place) {
                "borrowed_slots", "autoscale_slots"}};
   const std::vector<Window>& periods = plan.trials->periods();
   const sim::Demand& demand = plan.trials->loads()[place]->demand();
-  const size_t per_point = (periods.size() + kMostChartPoints - 1) / kMostChartPoints;
-  for (size_t first = 0; first < periods.size(); first += per_point) {
+  const auto unborn = static_cast<size_t>(std::ranges::count_if(
+      periods, [&](Window period) { return period.from < plan.trials->starts()[place]; }));
+  const size_t per_point = (periods.size() - unborn + kMostChartPoints - 1) / kMostChartPoints;
+  for (size_t first = unborn; first < periods.size(); first += per_point) {
     const size_t end = std::min(periods.size(), first + per_point);
     const Window window{periods[first].from, periods[end - 1].to};
     const auto seconds = static_cast<double>(plan.trials->covered().seconds_in(window));

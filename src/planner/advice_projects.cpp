@@ -142,6 +142,7 @@ std::vector<Source> sources_of(Plans plans, const Workload& workload) {
   std::map<std::string, Source> busiest;
   for (const PoolPlan& plan : plans) {
     for (size_t place = 0; place < plan.reservations.size(); ++place) {
+      if (plan.trials->is_young(place)) continue;
       const Source& source = sources.emplace_back(&plan, place, plan.trials->loads()[place], false);
       Source& other = busiest.try_emplace(plan.pool.location, source).first->second;
       if (source.load->demand().total_ms() > other.load->demand().total_ms()) other = source;
@@ -149,8 +150,9 @@ std::vector<Source> sources_of(Plans plans, const Workload& workload) {
   }
   for (const auto& [location, host] : busiest) {
     const auto load = workload.on_demand.find(location);
-    if (load != workload.on_demand.end())
-      sources.push_back({host.plan, host.place, &load->second, true});
+    if (load == workload.on_demand.end()) continue;
+    const Second from = host.plan->trials->covered().hull().from;
+    sources.push_back({host.plan, host.place, &workload.since(load->second, {from, from}), true});
   }
   return sources;
 }
@@ -163,8 +165,8 @@ struct Project {
 
 }  // namespace
 
-Table projects_table(Plans plans, const Workload& workload,
-                     const std::map<LocatedProject, OnDemandCost>& on_demand) {
+Table projects_table(Plans plans, const Workload& workload, const analysis::Selection& selection,
+                     const cost::Prices& prices) {
   std::vector<Source> sources = sources_of(plans, workload);
   run_in_parallel(sources.size(), [&](size_t i) { sources[i].cost_projects(); });
   std::map<LocatedProject, Project> projects;
@@ -180,8 +182,15 @@ Table projects_table(Plans plans, const Workload& workload,
 
   Table table{{"project_id", "reservation_id", "billed_now", "monthly_cost_reserved",
                "monthly_cost_on_demand", "cheaper", "monthly_cost_saved"}};
+  std::map<Second, std::map<LocatedProject, OnDemandCost>> on_demand_since;
   for (const auto& [where, project] : projects) {
     const Source& main = *project.main;
+    const Second from = main.plan->trials->covered().hull().from;
+    if (!on_demand_since.contains(from)) {
+      on_demand_since[from] =
+          read_on_demand_costs(selection.over({from, selection.window.to}), prices);
+    }
+    const auto& on_demand = on_demand_since[from];
     const auto bytes = on_demand.find(where);
     const cost::Money in_window = bytes == on_demand.end()
                                       ? cost::Money::of(std::nullopt)

@@ -13,19 +13,20 @@ namespace slotwise::planner {
 // The sizes that BigQuery accepts for one reservation, and that can be of use to it.
 class Bounds {
  public:
-  Bounds(const sim::Reservation& today, const sim::Load& load)
+  Bounds(const sim::Reservation& today, const sim::Load& load, bool frozen)
       : today_(Size::of(today)),
         peak_slots_(sim::slots_to_serve(load.demand().peak_ms())),
         standard_(today.settings.edition == "STANDARD"),
         capped_(!today.settings.scaling_mode.empty()),
         autoscales_(today.settings.scaling_mode != "IDLE_SLOTS_ONLY"),
-        frozen_(!today.settings.baseline_billed) {}
+        frozen_(frozen) {}
 
   static std::vector<Bounds> of(const Trials& trials) {
     std::vector<Bounds> all;
     all.reserve(trials.loads().size());
     for (size_t place = 0; place < trials.loads().size(); ++place) {
-      all.emplace_back(trials.today().reservations[place], *trials.loads()[place]);
+      all.emplace_back(trials.today().reservations[place], *trials.loads()[place],
+                       trials.is_frozen(place));
     }
     return all;
   }
@@ -62,7 +63,7 @@ class Bounds {
   bool standard_;
   bool capped_;
   bool autoscales_;
-  bool frozen_;  // the secondary of a failover mirrors its primary
+  bool frozen_;
 };
 
 }  // namespace slotwise::planner

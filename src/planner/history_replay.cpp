@@ -8,6 +8,7 @@
 #include "analysis/pool_history.h"
 #include "base/text.h"
 #include "cost/held_capacity.h"
+#include "sim/warm_replay.h"
 
 namespace slotwise::planner {
 namespace {
@@ -29,6 +30,18 @@ std::vector<sim::Stretch> cut_stretches(const analysis::PoolHistory& pool,
     return stretch.window.clip(covered.hull()).empty();
   });
   return stretches;
+}
+
+std::vector<sim::Stretch> stretches_before(const analysis::PoolHistory& pool, Second start) {
+  std::vector<sim::Stretch> stretches = sim::cut_at(pool.stretches, {start});
+  std::erase_if(stretches, [&](const sim::Stretch& stretch) { return stretch.window.to > start; });
+  return stretches;
+}
+
+bool lives_in(const ReservationHistory& reservation, const Pool& pool, Window window) {
+  return std::ranges::any_of(reservation.spans, [&](const SettingSpan& span) {
+    return !span.window.clip(window).empty() && reservation.pool(span.settings) == pool;
+  });
 }
 
 void add_fixed_costs(HistoryReplay& replays, const cost::Stretch& held) {
@@ -77,17 +90,21 @@ Value Backtest::error() const { return ratio(simulated - charged, charged); }
 HistoryReplay replay_history(const analysis::Selection& selection, const cost::Prices& prices,
                              const CapacityHistory& capacity,
                              const std::set<std::string>& fluid_ids, const LoadOf& load_of,
-                             bool with_backtest) {
+                             const LoadOf& warm_up_load_of, bool with_backtest) {
   const analysis::ProjectOptions options(selection.capacity(), selection.request().config);
-  const auto pools = analysis::pool_histories(capacity, selection.window, options, fluid_ids);
+  const Window warmed{std::max<Second>(0, selection.window.from - kWarmUp), selection.window.to};
+  const auto pools = analysis::pool_histories(capacity, warmed, options, fluid_ids);
   const analysis::Autoscale charged =
       with_backtest ? read_charged(selection, pools) : analysis::Autoscale();
   HistoryReplay replays;
   for (const analysis::PoolHistory& pool : pools) {
     selection.request().progress("Replaying", std::nullopt);
     std::vector<const sim::Load*> loads;
+    sim::WarmUp warm_up;
     for (const ReservationHistory* member : pool.reservations) {
       loads.push_back(&load_of(member->id));
+      warm_up.loads.push_back(&warm_up_load_of(member->id));
+      if (!lives_in(*member, pool.pool, selection.window)) continue;
       replays[member->id].without_settings_ms = loads.back()->demand().total_ms();
     }
     const WindowSet covered = selection.covered(pool.pool.location);
@@ -100,9 +117,11 @@ HistoryReplay replay_history(const analysis::Selection& selection, const cost::P
 
     const cost::Money slot_second =
         cost::Money::of(prices.slot_hour(pool.pool.location, pool.pool.edition)) * (1.0 / kHour);
-    const std::vector<sim::Outcome> outcomes = sim::replay(loads, stretches, sim::Replay::full);
+    warm_up.stretches = stretches_before(pool, stretches.front().window.from);
+    const std::vector<sim::Outcome> outcomes = sim::replay_after(warm_up, loads, stretches);
     for (size_t place = 0; place < loads.size(); ++place) {
       const ReservationHistory& reservation = *pool.reservations[place];
+      if (!lives_in(reservation, pool.pool, selection.window)) continue;
       const sim::Outcome& outcome = outcomes[place];
       ReservationReplay& replay = replays[reservation.id];
       sim::Usage usage = outcome.overtime;
@@ -143,11 +162,10 @@ const std::map<std::string, Backtest>& backtests(const analysis::Selection& sele
         })) {
       return by_id;
     }
-    const auto load_of = [&](const std::string& id) -> const sim::Load& {
-      return workload.load(id);
-    };
-    for (const auto& [id, replay] : replay_history(
-             selection, prices, capacity, options.fluid_reservation_ids(), load_of, true)) {
+    for (const auto& [id, replay] :
+         replay_history(selection, prices, capacity, options.fluid_reservation_ids(),
+                        std::bind_front(&Workload::load, &workload),
+                        std::bind_front(&Workload::load, workload.warm_up.get()), true)) {
       by_id[id] = replay.backtest;
     }
     return by_id;

@@ -43,7 +43,7 @@ using LoadOf = std::function<const sim::Load&(const std::string& reservation_id)
 HistoryReplay replay_history(const analysis::Selection& selection, const cost::Prices& prices,
                              const CapacityHistory& capacity,
                              const std::set<std::string>& fluid_ids, const LoadOf& load_of,
-                             bool with_backtest);
+                             const LoadOf& warm_up_load_of, bool with_backtest);
 
 // How the replay of the recorded settings compares with what was charged, by reservation ID.
 const std::map<std::string, Backtest>& backtests(const analysis::Selection& selection,

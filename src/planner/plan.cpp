@@ -169,8 +169,7 @@ void add_advice(const analysis::Selection& selection, const cost::Prices& prices
                     format_time(to_micros(kept.hull().to))));
     return;
   }
-  sections.push_back(
-      {"projects", projects_table(plans, workload, read_on_demand_costs(selection, prices))});
+  sections.push_back({"projects", projects_table(plans, workload, selection, prices)});
   answer.notes.emplace_back(
       "Each project's costs assume that it alone moves, so the savings do not add up. On demand, a "
       "project gets about 2,000 slots at most.");

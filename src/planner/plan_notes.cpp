@@ -11,6 +11,8 @@ namespace {
 
 using Notes = std::vector<std::string>;
 
+constexpr Second kLongSilence = 7 * kDay;
+
 void note_names(Notes& notes, const std::vector<std::string>& names,
                 fmt::format_string<std::string> sentence) {
   if (!names.empty()) notes.push_back(fmt::format(sentence, name_some(names)));
@@ -29,6 +31,13 @@ void add_commitment_notes(const PoolPlan& plan, Notes& notes) {
         readable_duration(static_cast<double>(term.least_history))));
   }
   for (const HeldCommitment& commitment : plan.commitments) {
+    if (commitment.span.plan.starts_with("FLEX") || commitment.span.plan.starts_with("MONTHLY")) {
+      notes.push_back(fmt::format(
+          "Commitment {} of {} is {}, so it can be cancelled once it is {} old. Both costs assume "
+          "that it is kept; monthly_cost_none in renewals is its pool's cost without it.",
+          commitment.span.id, counted(commitment.span.slot_count, "slot"), commitment.span.plan,
+          commitment.span.plan.starts_with("FLEX") ? "a minute" : "30 days"));
+    }
     if (!commitment.deadline || commitment.renews_as == nullptr) continue;
     notes.push_back(fmt::format(
         "Commitment {} of {} renews as {} on {}{} unless its renewal plan is changed before then.",
@@ -53,22 +62,47 @@ void add_limit_notes(Plans plans, Notes& notes) {
              "Today's settings of {} would not keep this history within the delay limit, so the "
              "plan may cost more than they do.");
   note_names(notes, missed,
-             "The delay limit is not met in {}. Unless --set chose its size, it is as large as "
-             "BigQuery lets it be.");
+             "The delay limit is not met in {}. Unless --set chose its size or it is too new to "
+             "plan, it is as large as BigQuery lets it be.");
+}
+
+void add_planned_time_notes(const analysis::Selection& selection, const PoolPlan& plan,
+                            Notes& notes) {
+  const Trials& trials = *plan.trials;
+  const Second from = trials.covered().hull().from;
+  std::vector<std::string> ids;
+  std::vector<std::string> silent;
+  for (size_t place = 0; place < plan.reservations.size(); ++place) {
+    const std::string& id = ids.emplace_back(plan.reservations[place]->id);
+    const std::vector<sim::Job>& jobs = trials.loads()[place]->jobs();
+    if (trials.is_young(place)) {
+      notes.push_back(fmt::format(
+          "{} is too new to plan, with {} of history. Its settings are left as they are, and its "
+          "autoscaling is costed over that time alone.",
+          id, readable_duration(static_cast<double>(trials.lived_seconds(place)))));
+    } else if (trials.starts()[place] == 0 && !jobs.empty() &&
+               trials.covered().seconds_in({from, jobs.front().start}) > kLongSilence) {
+      silent.push_back(id);
+    }
+  }
+  note_names(
+      notes, silent,
+      "The creation of {} is not on record, and its first job comes over a week into the "
+      "history. If it did not exist before, its load is understated: start later with --from.");
+  if (from == selection.covered(plan.pool.location).hull().from) return;
+  notes.push_back(fmt::format(
+      "The plan for {} rests on the {} since {}, when a reservation was created, first recorded or "
+      "deleted. The time before would understate the load.",
+      name_some(ids), readable_duration(static_cast<double>(trials.covered().seconds())),
+      format_time(to_micros(from))));
 }
 
 void add_history_notes(const analysis::Selection& selection, const PlanOptions& options,
                        const Workload& workload, Plans plans, Notes& notes) {
   std::set<std::string> planned;
-  std::vector<std::string> young;
   for (const PoolPlan& plan : plans) {
-    for (const ReservationHistory* reservation : plan.reservations) {
-      planned.insert(reservation->id);
-      const bool is_young =
-          reservation->known_from == 0 &&
-          reservation->spans.front().window.from > plan.trials->covered().hull().from + kDay;
-      if (is_young) young.push_back(reservation->id);
-    }
+    for (const ReservationHistory* reservation : plan.reservations) planned.insert(reservation->id);
+    add_planned_time_notes(selection, plan, notes);
   }
   std::vector<std::string> left_out;
   for (const auto& [id, load] : workload.reserved) {
@@ -80,9 +114,6 @@ void add_history_notes(const analysis::Selection& selection, const PlanOptions& 
       unread.push_back(reservation.id);
     }
   }
-  note_names(notes, young,
-             "The window starts before the creation of {}, whose load is therefore understated. "
-             "Start it later with --from.");
   note_names(notes, left_out,
              "The use of {} is left out: deleted since, or with no stored settings.");
   note_names(notes, unread, "No jobs were read in the location of {}, so it is not planned.");

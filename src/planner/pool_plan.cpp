@@ -5,6 +5,7 @@
 
 #include "analysis/pool_history.h"
 #include "base/error.h"
+#include "planner/planned_time.h"
 
 namespace slotwise::planner {
 namespace {
@@ -29,6 +30,23 @@ Proposal replayed(Trials& trials, const Sizes& sizes, const Tariff& under,
   return proposal;
 }
 
+std::shared_ptr<Trials> trials_of(const analysis::PoolHistory& today, const PlannedTime& time,
+                                  Workload& workload) {
+  const sim::PoolSettings& settings = *today.stretches.front().settings;
+  const Window hull = time.covered.hull();
+  std::vector<const sim::Load*> loads;
+  for (size_t place = 0; place < today.reservations.size(); ++place) {
+    const Window unborn{hull.from, std::clamp(time.starts[place], hull.from, hull.to)};
+    // Until it exists its baseline is kept busy, or the others would be planned to borrow it all.
+    const bool would_lend =
+        !unborn.empty() && today.reservations.size() > 1 && settings.has_borrower();
+    loads.push_back(
+        &workload.since(workload.load(today.reservations[place]->id), unborn,
+                        would_lend ? settings.reservations[place].settings.slot_capacity : 0));
+  }
+  return workload.trials(today.pool, loads, settings, time.covered, time.starts);
+}
+
 }  // namespace
 
 std::vector<PoolPlan> PoolPlan::of(const analysis::Selection& selection, const cost::Prices& prices,
@@ -51,12 +69,11 @@ std::vector<PoolPlan> PoolPlan::of(const analysis::Selection& selection, const c
     plan.pool = today.pool;
     plan.reservations = today.reservations;
     plan.goal = {{}, options.may_turn_on_fluid, check_cancelled};
-    std::vector<const sim::Load*> loads;
     for (const ReservationHistory* reservation : today.reservations) {
-      loads.push_back(&workload.load(reservation->id));
       plan.goal.delay_limits.push_back(options.limit_of(reservation->id));
     }
-    plan.trials = workload.trials(plan.pool, loads, *today.stretches.front().settings, covered);
+    plan.trials = trials_of(
+        today, PlannedTime::of(today, covered, options.today, capacity, workload), workload);
     std::ranges::copy_if(held, std::back_inserter(plan.commitments),
                          [&](const HeldCommitment& one) { return one.span.pool == plan.pool; });
     plan.at = options.at;

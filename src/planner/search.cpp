@@ -238,8 +238,7 @@ Sizes Search::fitted_without_delay(Sizes sizes) {
 // Fluid scaling never costs more and delays nothing, so it is tried everywhere at once.
 Sizes Search::with_fluid(Sizes sizes) const {
   for (size_t place = 0; place < sizes.size(); ++place) {
-    const bool frozen = !trials_->today().reservations[place].settings.baseline_billed;
-    sizes[place].fluid |= goal_.may_turn_on_fluid && !frozen;
+    sizes[place].fluid |= goal_.may_turn_on_fluid && !trials_->is_frozen(place);
   }
   return sizes;
 }

@@ -27,9 +27,7 @@ class ChangedLoads {
       : workload_(&workload), factor_(scenario.load) {
     for (const auto& [project, target] : scenario.moves) {
       const auto known = std::ranges::find(workload.projects, project);
-      if (project.empty() || known == workload.projects.end()) {
-        throw UsageError("project '{}' used no slots in the window", project);
-      }
+      if (known == workload.projects.end()) continue;
       const bool leaves = target == "none" || target == analysis::kOnDemand;
       const ReservationHistory* to =
           leaves ? nullptr : capacity.history.find(capacity.resolve(target));
@@ -88,6 +86,14 @@ class ChangedLoads {
   std::map<size_t, const ReservationHistory*> targets_;  // by project; null is on-demand
   Loads loads_;
 };
+
+void refuse_idle_projects(const Workload& workload, const Scenario& scenario) {
+  for (const auto& [project, target] : scenario.moves) {
+    if (project.empty() || !std::ranges::contains(workload.projects, project)) {
+      throw UsageError("project '{}' used no slots in the window", project);
+    }
+  }
+}
 
 Row replay_row(const std::string& id, const ReservationReplay& replay) {
   if (replay.covered_seconds == 0) {
@@ -156,10 +162,12 @@ Answer simulate(store::Reader& reader, const Request& request) {
   const bool is_backtest = scenario.empty();
   const ChangedCapacity capacity(selection, scenario);
   const std::shared_ptr<Workload> workload = Workload::of(selection);
+  refuse_idle_projects(*workload, scenario);
   const ChangedLoads loads(*workload, scenario, capacity);
-  HistoryReplay replays = replay_history(
-      selection, prices, capacity.history, capacity.fluid_ids,
-      [&](const std::string& id) -> const sim::Load& { return loads.of(id); }, is_backtest);
+  const ChangedLoads warm_up(*workload->warm_up, scenario, capacity);
+  HistoryReplay replays = replay_history(selection, prices, capacity.history, capacity.fluid_ids,
+                                         std::bind_front(&ChangedLoads::of, &loads),
+                                         std::bind_front(&ChangedLoads::of, &warm_up), is_backtest);
   for (const auto& [id, load] : loads.all()) {
     const int64_t used_ms = load.demand().total_ms();
     if (used_ms > 0) replays.try_emplace(id, ReservationReplay{.without_settings_ms = used_ms});

@@ -43,14 +43,24 @@ void keep_what_delays(sim::Candidate& candidate) {
 
 }  // namespace
 
-Trials::Trials(std::vector<const sim::Load*> loads, sim::PoolSettings today, WindowSet covered)
+Trials::Trials(std::vector<const sim::Load*> loads, sim::PoolSettings today, WindowSet covered,
+               std::vector<Second> starts)
     : loads_(std::move(loads)),
       today_(std::move(today)),
       covered_(std::move(covered)),
+      starts_(std::move(starts)),
       periods_(cut_into_periods(covered_.hull())),
       sample_(sample_of(covered_.hull())) {
   const sim::Stretch whole{covered_.hull(), std::make_shared<sim::PoolSettings>(today_)};
   sets_ = sim::coupled_places({&whole, 1});
+  starts_.resize(loads_.size());
+  for (const Second start : starts_)
+    lived_seconds_.push_back(covered_.seconds_in({start, kForever}));
+}
+
+// The secondary of a failover mirrors its primary.
+bool Trials::is_frozen(size_t place) const {
+  return is_young(place) || !today_.reservations[place].settings.baseline_billed;
 }
 
 Sizes Trials::sizes_today() const {
@@ -79,14 +89,17 @@ double Trials::mean_slots(double slot_seconds) const {
   return slot_seconds / static_cast<double>(covered_.seconds());
 }
 
+double Trials::mean_slots(double slot_seconds, size_t place) const {
+  return slot_seconds / static_cast<double>(std::max<Second>(1, lived_seconds_[place]));
+}
+
 double Trials::hourly_cost(const Sizes& sizes, const Tariff& tariff,
                            std::span<const sim::Outcome> outcomes) const {
-  int64_t slot_seconds = 0;
-  for (const sim::Outcome& outcome : outcomes) {
-    slot_seconds += outcome.total().autoscale_slot_seconds;
+  double slots = 0;
+  for (size_t place = 0; place < outcomes.size(); ++place) {
+    slots += mean_slots(static_cast<double>(outcomes[place].total().autoscale_slot_seconds), place);
   }
-  return tariff.hourly_cost(billed_baseline(sizes)) +
-         mean_slots(static_cast<double>(slot_seconds)) * tariff.payg_slot_hour;
+  return tariff.hourly_cost(billed_baseline(sizes)) + slots * tariff.payg_slot_hour;
 }
 
 sim::PoolSettings Trials::settings(const Sizes& sizes, const Tariff& tariff) const {

@@ -18,13 +18,20 @@ namespace slotwise::planner {
 // Any thread may call it.
 class Trials {
  public:
-  // `covered` is the time that the loads tell about.
-  Trials(std::vector<const sim::Load*> loads, sim::PoolSettings today, WindowSet covered);
+  // `covered` is the time that the loads tell about. `starts`, if given, is when each reservation
+  // came to exist.
+  Trials(std::vector<const sim::Load*> loads, sim::PoolSettings today, WindowSet covered,
+         std::vector<Second> starts = {});
 
   const std::vector<const sim::Load*>& loads() const { return loads_; }
   const sim::PoolSettings& today() const { return today_; }
   const WindowSet& covered() const { return covered_; }
   const std::vector<std::vector<size_t>>& sets() const { return sets_; }
+  const std::vector<Second>& starts() const { return starts_; }
+  Second lived_seconds(size_t place) const { return lived_seconds_[place]; }  // of covered time
+  // It did not exist for all the covered time, so the search leaves it as it is.
+  bool is_young(size_t place) const { return starts_[place] > covered_.hull().from; }
+  bool is_frozen(size_t place) const;
   Sizes sizes_today() const;
   int64_t billed_baseline(const Sizes& sizes) const;
   int64_t replay_work() const;  // about the steps that one replay of the whole pool takes
@@ -40,7 +47,8 @@ class Trials {
   sim::Candidate candidate(const Sizes& sizes, const Tariff& tariff, size_t set) const;
   sim::ScreenedPool screened_pool(size_t set) const;
 
-  double mean_slots(double slot_seconds) const;  // over covered time
+  double mean_slots(double slot_seconds) const;                // over covered time
+  double mean_slots(double slot_seconds, size_t place) const;  // over the part that it lived
   double hourly_cost(const Sizes& sizes, const Tariff& tariff,
                      std::span<const sim::Outcome> outcomes) const;
 
@@ -54,6 +62,8 @@ class Trials {
   std::vector<const sim::Load*> loads_;
   sim::PoolSettings today_;
   WindowSet covered_;
+  std::vector<Second> starts_;
+  std::vector<Second> lived_seconds_;
   std::vector<Window> periods_;
   WindowSet sample_;
   std::vector<std::vector<size_t>> sets_;

@@ -88,7 +88,11 @@ std::shared_ptr<Workload> Workload::of(const analysis::Selection& selection) {
   const std::scoped_lock lock(latest.mutex);
   if (!latest.workload || latest.workload->window != selection.window) {
     latest.workload.reset();  // so that two are never held at once
+    const Second from = selection.window.from;
+    auto warm_up =
+        std::make_unique<Workload>(selection.over({std::max<Second>(0, from - kWarmUp), from}));
     latest.workload = std::make_shared<Workload>(selection);
+    latest.workload->warm_up = std::move(warm_up);
   }
   return latest.workload;
 }
@@ -158,6 +162,26 @@ const sim::Load& Workload::load(std::string_view reservation_id) const {
   return found != reserved.end() ? found->second : idle_;
 }
 
+const sim::Load& Workload::since(const sim::Load& load, Window time, int64_t slots) const {
+  if (slots == 0 && (load.jobs().empty() || time.to <= load.jobs().front().start)) return load;
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = shortened_.try_emplace({&load, time, slots}, window);
+  sim::Load& shortened = entry->second;
+  if (!is_new) return shortened;
+  if (slots > 0) {
+    const auto slot_ms =
+        static_cast<int32_t>(std::min<int64_t>(slots * sim::kMsPerSlot, INT32_MAX));
+    shortened.add_job(0, sim::Job::kAnonymous, time.from, std::vector(time.seconds(), slot_ms));
+  }
+  for (const sim::Job& job : load.jobs()) {
+    if (job.end() <= time.to) continue;
+    const Second start = std::max(job.start, time.to);
+    shortened.add_job(job.key, job.project, start, load.use_ms(job).subspan(start - job.start));
+  }
+  shortened.finish();
+  return shortened;
+}
+
 void Workload::add_notes(std::vector<std::string>& notes) const {
   if (!anonymous.empty()) {
     notes.push_back(fmt::format(
@@ -176,12 +200,14 @@ void Workload::add_notes(std::vector<std::string>& notes) const {
 
 std::shared_ptr<Trials> Workload::trials(const Pool& pool,
                                          const std::vector<const sim::Load*>& loads,
-                                         const sim::PoolSettings& today, const WindowSet& covered) {
+                                         const sim::PoolSettings& today, const WindowSet& covered,
+                                         const std::vector<Second>& starts) {
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<Trials>& known = trials_[pool];
-  if (!known || known->loads() != loads || known->today().reservations != today.reservations ||
+  if (!known || known->loads() != loads || known->covered() != covered ||
+      known->starts() != starts || known->today().reservations != today.reservations ||
       known->today().reservation_fairness != today.reservation_fairness) {
-    known = std::make_shared<Trials>(loads, today, covered);
+    known = std::make_shared<Trials>(loads, today, covered, starts);
   }
   return known;
 }

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "analysis/selection.h"
@@ -14,6 +15,9 @@
 namespace slotwise::planner {
 
 using Loads = std::map<std::string, sim::Load, std::less<>>;
+
+// So long before its window a replay starts, to find the autoscaled slots still held then.
+constexpr Second kWarmUp = kHour;
 
 // The request's window, up to now.
 analysis::Selection replay_selection(store::Reader& reader, const Request& request,
@@ -32,12 +36,18 @@ class Workload {
   std::vector<std::string> projects;  // by sim::Job::project
   std::set<std::string> anonymous;    // reservations with demand that no stored job explains
 
+  std::unique_ptr<const Workload> warm_up;  // the hour before; only of() reads it
+
   const sim::Load& load(std::string_view reservation_id) const;  // empty if it ran nothing
+  // One of this workload's loads, without what ran before `time`. During `time` it
+  // uses `slots` instead of what it did.
+  const sim::Load& since(const sim::Load& load, Window time, int64_t slots = 0) const;
   void add_notes(std::vector<std::string>& notes) const;
 
   // The trials of these loads under these settings, with what earlier requests have learnt.
   std::shared_ptr<Trials> trials(const Pool& pool, const std::vector<const sim::Load*>& loads,
-                                 const sim::PoolSettings& today, const WindowSet& covered);
+                                 const sim::PoolSettings& today, const WindowSet& covered,
+                                 const std::vector<Second>& starts);
 
  private:
   void read_jobs(const analysis::Selection& selection);
@@ -45,7 +55,8 @@ class Workload {
 
   sim::Load idle_;
   int64_t estimated_slot_ms_ = 0;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::tuple<const sim::Load*, Window, int64_t>, sim::Load> shortened_;
   std::map<Pool, std::shared_ptr<Trials>> trials_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "sim/job_queue.h"
+#include "sim/warm_replay.h"
 
 namespace slotwise::sim {
 namespace {
@@ -22,7 +23,9 @@ class Replayer {
     }
   }
 
-  std::vector<Outcome> run(std::span<const Stretch> stretches) {
+  void take_autoscalers(Replayer&& earlier) { pool_ = std::move(earlier.pool_); }
+
+  void run_stretches(std::span<const Stretch> stretches) {
     const PoolSettings* configured = nullptr;
     for (const Stretch& stretch : stretches) {
       if (stretch.settings.get() != configured) pool_.configure(*stretch.settings);
@@ -32,6 +35,10 @@ class Replayer {
         member.outcome.by_stretch.push_back(std::exchange(member.usage, {}));
       }
     }
+  }
+
+  std::vector<Outcome> run(std::span<const Stretch> stretches) {
+    run_stretches(stretches);
     const Second end = run_overtime(stretches.back().window.to);
     std::vector<Outcome> outcomes;
     for (Member& member : members_) {
@@ -140,6 +147,17 @@ class Replayer {
   std::vector<Claim> claims_;    // one for each active member
 };
 
+template <typename ReplaySet>
+std::vector<Outcome> replay_sets(std::span<const Stretch> stretches, ReplaySet replay_set) {
+  const std::vector<std::vector<size_t>> sets = coupled_places(stretches);
+  std::vector<Outcome> outcomes(stretches.front().settings->reservations.size());
+  run_in_parallel(sets.size(), [&](size_t set) {
+    std::ranges::move(replay_set(sets[set]),
+                      outcomes.begin() + static_cast<ptrdiff_t>(sets[set].front()));
+  });
+  return outcomes;
+}
+
 }  // namespace
 
 std::vector<Stretch> cut_at(const std::vector<Stretch>& stretches, std::vector<Second> times) {
@@ -189,13 +207,22 @@ std::vector<std::vector<size_t>> coupled_places(std::span<const Stretch> stretch
 
 std::vector<Outcome> replay(std::span<const Load* const> loads, std::span<const Stretch> stretches,
                             Replay kind) {
-  const std::vector<std::vector<size_t>> sets = coupled_places(stretches);
-  std::vector<Outcome> outcomes(loads.size());
-  run_in_parallel(sets.size(), [&](size_t set) {
-    std::ranges::move(replay_together(loads, stretches, sets[set], kind),
-                      outcomes.begin() + static_cast<ptrdiff_t>(sets[set].front()));
+  return replay_sets(stretches, [&](std::span<const size_t> places) {
+    return replay_together(loads, stretches, places, kind);
   });
-  return outcomes;
+}
+
+std::vector<Outcome> replay_after(const WarmUp& warm_up, std::span<const Load* const> loads,
+                                  std::span<const Stretch> stretches) {
+  std::vector<Stretch> all = warm_up.stretches;
+  all.insert(all.end(), stretches.begin(), stretches.end());
+  return replay_sets(all, [&](std::span<const size_t> places) {
+    Replayer earlier(warm_up.loads, places, Replay::levels);
+    earlier.run_stretches(warm_up.stretches);
+    Replayer replayer(loads, places, Replay::full);
+    replayer.take_autoscalers(std::move(earlier));
+    return replayer.run(stretches);
+  });
 }
 
 }  // namespace slotwise::sim

@@ -68,3 +68,15 @@ for (const [bought, today, deadline] of [
     expectRow(only(await renewals(app)), { deadline });
   });
 }
+
+test("a flex commitment is said to be cancellable, with the cost without it", async (t) => {
+  const app = new Slotwise(t);
+  await app.load([
+    [job("steady", at(), steady(100, 86_400))],
+    [reservation("etl", 100)],
+    [commitment("1", 500, { commitment_plan: "FLEX" })],
+  ]);
+  const plan = await app.answer("plan", ...days(1));
+  assert.match(plan.notes.join("\n"), /Commitment 1 of 500 slots is FLEX, so it can be cancelled/);
+  expectRow(only(plan.renewals as Row[]), { monthly_cost_none: 730 * 100 * 0.06 });
+});

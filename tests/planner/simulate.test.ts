@@ -269,3 +269,21 @@ test("a reservation that is created again in another edition is priced in each",
   expectRow(only(answer.rows), { used_slot_seconds: 20_000, cost: (10_000 * (0.06 + 0.04)) / 3600 });
   assert.match(answer.notes.join("\n"), /used 10,000 slot-seconds while no settings/);
 });
+
+test("a hold from before the window is billed within it, and the earlier work is not", async (t) => {
+  const app = new Slotwise(t);
+  await app.load([
+    timeline(job("a", at("09:59:30"), [100])),
+    minutes("etl", 0, at("09:59:30"), steady(100, 61)),
+  ]);
+  const window = between(at("10:00"), at("10:05"));
+  expectRow(only((await app.answer("simulate", ...window)).rows), {
+    used_slot_seconds: 0,
+    autoscale_slot_seconds: 3100,
+    charged_autoscale_slot_seconds: 3100,
+    error: 0,
+  });
+  expectRow(only((await app.answer("simulate", ...window, "--set", "load=2")).rows), {
+    autoscale_slot_seconds: 6200,
+  });
+});
