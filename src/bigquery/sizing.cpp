@@ -9,7 +9,7 @@ namespace slotwise::bigquery {
 namespace {
 
 constexpr double kBytesAJob = 250;
-constexpr double kBytesAKey = 100;  // a quarter of an hour of one project, user and reservation
+constexpr double kBytesAKey = 150;  // a quarter of an hour of one project, user and reservation
 constexpr double kMostJobsADay = 1'000'000;
 
 }  // namespace

@@ -14,7 +14,7 @@ import {
   steady,
 } from "../support/rows.ts";
 import { connected, jobViews, SMALL } from "./connected.ts";
-import { storedJobs, summarizing, viewsAt } from "./summaries.ts";
+import { awkwardJobs, storedJobs, summarizing, viewsAt } from "./summaries.ts";
 import { Refusal } from "./warehouse.ts";
 import type { QueryResult } from "./zetasql.ts";
 
@@ -130,6 +130,22 @@ runaway.slot_hours = 10`;
     ...["ceiling", "errors", "queue", "runaway"],
   ]);
   assert.deepEqual(await fired("summary"), expected);
+});
+
+test("metrics are the same at both levels", async (t) => {
+  const scraped = async (detail: string) => {
+    const { bigquery, slotwise } = await summarizing(t);
+    slotwise.now = at("10:16");
+    bigquery.load(viewsAt(at("10:16"), awkwardJobs(4, 30)));
+    await slotwise.run("sync", "--detail", detail, "--from", iso(at("09:00")));
+    slotwise.configure("");
+    const { url } = await slotwise.serve();
+    const lines = (await (await fetch(`${url}/metrics`)).text()).split("\n");
+    return lines.filter((line) => line.startsWith("slotwise_reservation_"));
+  };
+  const expected = await scraped("jobs");
+  assert.ok(expected.some((line) => /finished_jobs.* [1-9]/.test(line)));
+  assert.deepEqual(await scraped("summary"), expected);
 });
 
 test("a job older than the lookback is summed in every sync", async (t) => {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { connected, readsJobs, SMALL, until } from "../bigquery/connected.ts";
+import { connected, jobViews, readsJobs, SMALL, until } from "../bigquery/connected.ts";
 import { refusal } from "../bigquery/double.ts";
+import { at, job } from "../support/rows.ts";
 import { withPage } from "./browser.ts";
 
 test("the page fills by itself, says how fresh it is and syncs on request", async (t) => {
@@ -31,4 +32,18 @@ test("the page fills by itself, says how fresh it is and syncs on request", asyn
     },
     { expectedErrors: /429/ },
   );
+});
+
+test("a job that a summary left out is fetched, and the page says so meanwhile", async (t) => {
+  const { bigquery, slotwise } = await connected(t, 'detail = "summary"\nnotable_jobs = 1');
+  bigquery.load(jobViews(job("heavy", at("10:00"), [90]), job("light", at("10:00"), [1])));
+  await slotwise.run("sync");
+  bigquery.isRunning = ({ sql }) => sql.includes('job_id = "light"');
+  const { url } = await slotwise.serve();
+  await withPage(url, async (page) => {
+    await page.goto(`${url}/job?job=light`);
+    await page.getByText("Querying BigQuery").waitFor();
+    bigquery.isRunning = () => false;
+    await page.getByText("shop:US.light").waitFor();
+  });
 });
