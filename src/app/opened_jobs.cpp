@@ -27,7 +27,7 @@ class Opener {
 
   // Summarized hours lack most jobs, so this one and its neighbours may have to be fetched.
   JobRecord find(const std::string& name) {
-    const JobRecord job = stored_or_fetched(name);
+    JobRecord job = stored_or_fetched(name);
     if (job.project_id.empty() || !std::ranges::contains(settings_.locations, job.location))
       return job;
     try {
