@@ -7,7 +7,7 @@
 #include "analysis/scope.h"
 #include "base/text.h"
 #include "cost/caveats.h"
-#include "store/sql.h"
+#include "cost/coarse_minutes.h"
 
 namespace slotwise::cost {
 namespace {
@@ -88,29 +88,24 @@ void add_borrowing(const Stretch& stretch, std::span<const Occupancy> occupancy,
   }
 }
 
-void add_rough_split_note(const analysis::Selection& selection, Ledger& ledger) {
-  std::vector<std::string> ids;
-  store::Result rows = selection.reader().query(store::sql_file(
-      "cost/minutes_without_seconds",
-      {{"window", store::times_in("period_start", selection.window.outer(kMinute))}}));
-  while (rows.next()) {
-    if (std::ranges::any_of(ledger.lines, [&](const auto& entry) {
-          return entry.first.reservation_id == rows.text(0) && is_selected(selection, entry.first);
-        })) {
-      ids.emplace_back(rows.text(0));
-    }
-  }
+void add_rough_split_note(const analysis::Selection& selection, std::vector<std::string> ids,
+                          Ledger& ledger) {
+  std::erase_if(ids, [&](const std::string& id) {
+    return std::ranges::none_of(ledger.lines, [&](const auto& entry) {
+      return entry.first.reservation_id == id && is_selected(selection, entry.first);
+    });
+  });
   if (ids.empty()) return;
-  ledger.notes.push_back(fmt::format(
-      "Some autoscaling of {} is stored only by the minute and is spread evenly over it. The total "
-      "is right, but its split is an estimate that may show too little use and too much waste. "
-      "Export per_second_details from RESERVATIONS_TIMELINE.",
-      name_some(ids)));
+  ledger.notes.push_back(
+      fmt::format("Some autoscaling of {} is stored only by the minute, and is placed in the "
+                  "seconds that needed it. The total "
+                  "is right, but its split is an estimate. Export per_second_details from "
+                  "RESERVATIONS_TIMELINE.",
+                  name_some(ids)));
 }
 
 void add_notes(const analysis::Selection& selection, Waste& waste) {
   add_capacity_caveats(selection, waste.held, waste.ledger);
-  add_rough_split_note(selection, waste.ledger);
   if (std::ranges::any_of(waste.ledger.lines, [&](const auto& entry) {
         return entry.first.item == kUnmeasured && is_selected(selection, entry.first);
       })) {
@@ -129,6 +124,7 @@ void add_notes(const analysis::Selection& selection, Waste& waste) {
 Waste read_waste(const analysis::Selection& selection, const Prices& prices,
                  const analysis::Buckets& buckets) {
   Waste waste{.held = read_held_capacity(selection, prices, buckets, store::Resolution::second)};
+  const std::vector<std::string> coarse = place_coarse_minutes(selection, waste.held);
   waste.measured = measure_occupancy(selection, waste.held);
   waste.partly_read = analysis::partly_read_reservations(selection, waste.ledger.notes);
   for (size_t index = 0; index < waste.held.stretches.size(); ++index) {
@@ -143,6 +139,7 @@ Waste read_waste(const analysis::Selection& selection, const Prices& prices,
     waste.ledger.add({line.bucket, kIdleCommitment, line.pool, line.reservation_id}, amount);
   }
   add_notes(selection, waste);
+  add_rough_split_note(selection, coarse, waste.ledger);
   return waste;
 }
 

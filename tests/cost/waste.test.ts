@@ -141,10 +141,11 @@ test("waste is unknown where sync read only some of a reservation's projects", a
   expectNote(await slotwise.answer("report", "chargeback", ...days(1)), /Shares may be too high/);
 });
 
-test("the split of a charge without seconds is called an estimate", async (t) => {
+test("a charge without seconds goes where the use is, and is called an estimate", async (t) => {
   const charged = minutes("etl", 0, at("10:00:30"), steady(100, 61));
   const burst = timeline(job("a", at("10:00:30"), [100]));
   const rough = await loaded(t, [charged.map((row) => ({ ...row, per_second_details: [] })), burst]);
+  expectSums(await rough.report("waste"), "cause", "slot_seconds", { used: 100, autoscale_hold: 6000 });
   expectNote(await rough.answer("report", "waste", ...days(1)), /its split is an estimate/);
   const exact = await loaded(t, [charged, burst]);
   assert.doesNotMatch((await exact.answer("report", "waste", ...days(1))).notes.join(), /its split/);
