@@ -152,7 +152,7 @@ std::vector<Source> sources_of(Plans plans, const Workload& workload) {
     const auto load = workload.on_demand.find(location);
     if (load == workload.on_demand.end()) continue;
     const Second from = host.plan->trials->covered().hull().from;
-    sources.push_back({host.plan, host.place, &workload.since(load->second, {from, from}), true});
+    sources.push_back({host.plan, host.place, workload.since(&load->second, {from, from}), true});
   }
   return sources;
 }

@@ -41,8 +41,8 @@ std::shared_ptr<Trials> trials_of(const analysis::PoolHistory& today, const Plan
     const bool would_lend =
         !unborn.empty() && today.reservations.size() > 1 && settings.has_borrower();
     loads.push_back(
-        &workload.since(workload.load(today.reservations[place]->id), unborn,
-                        would_lend ? settings.reservations[place].settings.slot_capacity : 0));
+        workload.since(&workload.load(today.reservations[place]->id), unborn,
+                       would_lend ? settings.reservations[place].settings.slot_capacity : 0));
   }
   return workload.trials(today.pool, loads, settings, time.covered, time.starts);
 }

@@ -162,24 +162,24 @@ const sim::Load& Workload::load(std::string_view reservation_id) const {
   return found != reserved.end() ? found->second : idle_;
 }
 
-const sim::Load& Workload::since(const sim::Load& load, Window time, int64_t slots) const {
-  if (slots == 0 && (load.jobs().empty() || time.to <= load.jobs().front().start)) return load;
+const sim::Load* Workload::since(const sim::Load* load, Window time, int64_t slots) const {
+  if (slots == 0 && (load->jobs().empty() || time.to <= load->jobs().front().start)) return load;
   const std::scoped_lock lock(mutex_);
-  const auto [entry, is_new] = shortened_.try_emplace({&load, time, slots}, window);
+  const auto [entry, is_new] = shortened_.try_emplace({load, time, slots}, window);
   sim::Load& shortened = entry->second;
-  if (!is_new) return shortened;
+  if (!is_new) return &shortened;
   if (slots > 0) {
     const auto slot_ms =
         static_cast<int32_t>(std::min<int64_t>(slots * sim::kMsPerSlot, INT32_MAX));
     shortened.add_job(0, sim::Job::kAnonymous, time.from, std::vector(time.seconds(), slot_ms));
   }
-  for (const sim::Job& job : load.jobs()) {
+  for (const sim::Job& job : load->jobs()) {
     if (job.end() <= time.to) continue;
     const Second start = std::max(job.start, time.to);
-    shortened.add_job(job.key, job.project, start, load.use_ms(job).subspan(start - job.start));
+    shortened.add_job(job.key, job.project, start, load->use_ms(job).subspan(start - job.start));
   }
   shortened.finish();
-  return shortened;
+  return &shortened;
 }
 
 void Workload::add_notes(std::vector<std::string>& notes) const {

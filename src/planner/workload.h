@@ -41,7 +41,7 @@ class Workload {
   const sim::Load& load(std::string_view reservation_id) const;  // empty if it ran nothing
   // One of this workload's loads, without what ran before `time`. During `time` it
   // uses `slots` instead of what it did.
-  const sim::Load& since(const sim::Load& load, Window time, int64_t slots = 0) const;
+  const sim::Load* since(const sim::Load* load, Window time, int64_t slots = 0) const;
   void add_notes(std::vector<std::string>& notes) const;
 
   // The trials of these loads under these settings, with what earlier requests have learnt.
