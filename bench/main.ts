@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { DAY, exportsOf, importInto, MILLION, type Shape, START } from "./data.ts";
+import { DAY, exportsOf, importInto, MILLION, type Shape, START, tenfoldExports } from "./data.ts";
 import { loadDuckDb, openClickHouse, openDuckDb } from "./peers.ts";
 import { ask, QUESTIONS } from "./questions.ts";
 import { timeEverything } from "./sweep.ts";
@@ -14,7 +14,7 @@ const MEBIBYTE = 2 ** 20;
 async function peers(): Promise<void> {
   const exports = await exportsOf(MILLION);
   const store = fresh("store");
-  const ours = await importInto(store, MILLION);
+  const ours = await importInto(store, exportsOf(MILLION));
   const raw = await loadDuckDb(exports);
   printTable("Import of a million jobs", [
     {
@@ -60,12 +60,12 @@ async function increments(): Promise<void> {
   for (const days of [7, 180]) {
     const history = { ...MILLION, jobs: Math.round((MILLION.jobs * days) / 180), seconds: days * DAY };
     const store = fresh("store");
-    await importInto(store, history);
+    await importInto(store, exportsOf(history));
     const seconds = [];
     for (let step = 0; step < 7; step++) {
       const start_second = START + history.seconds + 12 * 3600 + step * 300;
       const recent = { ...MILLION, jobs: 20, seconds: 300, start_second, first_job: 2e6 + step * 20 };
-      seconds.push((await importInto(store, recent)).seconds);
+      seconds.push((await importInto(store, exportsOf(recent))).seconds);
     }
     rows.push({ "days of history": days, ms: median(seconds) * 1000 });
   }
@@ -74,9 +74,9 @@ async function increments(): Promise<void> {
 
 async function growth(): Promise<void> {
   const columns: number[][] = [];
-  for (const shape of [MILLION, { ...MILLION, jobs: 10 * MILLION.jobs }]) {
+  for (const exports of [() => exportsOf(MILLION), tenfoldExports]) {
     const store = fresh("store");
-    const { seconds, peakMebibytes } = await importInto(store, shape);
+    const { seconds, peakMebibytes } = await importInto(store, exports());
     const figures = [seconds, peakMebibytes, sizeOf(store) / MEBIBYTE];
     const server = await serve(store);
     for (const question of QUESTIONS) figures.push(...(await ask(question, server.url, [])));

@@ -1,7 +1,7 @@
 -- A made-up organization as BigQuery would export it, for the benchmark. DuckDB's CLI runs this
 -- with the variables of bench/data.ts. It shares nothing with the demo, and nothing is tuned to it.
 SET TimeZone = 'UTC';
-SET memory_limit = '8GB';
+
 CREATE MACRO setting(name) AS getvariable(name)::BIGINT;
 CREATE MACRO chance(n, salt) AS (md5_number_lower(concat(n, salt, setting('seed'))) >> 11) / 2 ^ 53;
 -- Bell-shaped, with mean 0 and deviation 1.

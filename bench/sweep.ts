@@ -1,7 +1,7 @@
 // Times every command through the CLI and the API, and every page in a browser, on several shapes.
 
 import { chromium } from "playwright-core";
-import { importInto, type Shape } from "./data.ts";
+import { exportsOf, importInto, type Shape } from "./data.ts";
 import { answerOf, fresh, median, printTable, run, SLOTWISE, serve, timed } from "./tools.ts";
 
 const REPORTS = [
@@ -103,7 +103,7 @@ export async function timeEverything(shapes: Record<string, Shape>): Promise<voi
   };
   for (const [name, shape] of Object.entries(shapes)) {
     const store = fresh("store");
-    await importInto(store, shape);
+    await importInto(store, exportsOf(shape));
     const heavy = answerOf(
       store,
       "report",

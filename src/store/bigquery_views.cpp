@@ -15,7 +15,7 @@ namespace {
 using Leaf = std::pair<std::string_view, std::string>;
 
 std::string restored(const Field& field) {
-  const std::string column = field.column();
+  std::string column = field.column();
   switch (field.type) {
     case FieldType::labels:
       return fmt::format("labels_of({})", column);

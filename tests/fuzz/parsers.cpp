@@ -68,10 +68,10 @@ void check_cells(std::string_view text) {
   const auto cell = ingest::Cell::of(text);
   if (cell.is_null()) return;
   ingest::Spelling spelling;
-  std::string storage;
+
   may_refuse([&] { ingest::to_integer(cell, spelling); });
   may_refuse([&] { ingest::to_time(cell, spelling); });
-  may_refuse([&] { ingest::to_numeric_id(cell, spelling, storage); });
+  may_refuse([&] { ingest::to_numeric_id(cell, spelling); });
   may_refuse([&] { ingest::python_repr_to_json(text); });
   may_refuse([&] { ingest::visit_job_resource(text, [](const Job&) {}); });
 }
