@@ -52,6 +52,25 @@ void note_missing(const Selection& selection, std::string_view column, std::stri
                               effect));
 }
 
+void note_unmeasured_jobs(const Selection& selection, std::vector<std::string>& notes) {
+  using Runs = std::vector<std::pair<std::string, Window>>;
+  const Runs& runs = selection.reader().cached<Runs>("unmeasured jobs", [&] {
+    Runs found;
+    store::Result rows = selection.reader().query(store::sql_file("analysis/unmeasured_jobs"));
+    while (rows.next()) found.emplace_back(rows.text(0), Window{rows.integer(1), rows.integer(2)});
+    return found;
+  });
+  const std::vector<std::string> locations = selected_locations(selection);
+  const auto count = std::ranges::count_if(runs, [&](const auto& run) {
+    return std::ranges::contains(locations, run.first) &&
+           !run.second.clip(selection.window).empty();
+  });
+  if (count == 0) return;
+  notes.push_back(
+      fmt::format("Use is at least what is shown: BigQuery gave no slot time yet for {}.",
+                  counted(count, "running job")));
+}
+
 }  // namespace
 
 WindowSet covered_with(const Selection& selection, std::string_view column,
@@ -84,6 +103,7 @@ std::string outcome_unknown_sql(const Selection& selection) {
 }
 
 void note_unknown_use(const Selection& selection, std::vector<std::string>& notes) {
+  note_unmeasured_jobs(selection, notes);
   note_missing(selection, store::kSlotTimeColumn, "their use is unknown", notes);
   note_missing(selection, store::kReservationColumn,
                "they show as on-demand, and the use of reservations is unknown", notes);

@@ -146,10 +146,11 @@ void add_renewal_notes(const Table& renewals, Notes& notes) {
     if (term_of_plan(text("renewal_plan")) == nullptr ||
         text("slots_to_keep") == text("slot_count"))
       continue;
-    notes.push_back(
-        fmt::format("Only {} of the {} slots of commitment {} are worth renewing, once the "
-                    "reservations are resized to match.",
-                    text("slots_to_keep"), text("slot_count"), text("capacity_commitment_id")));
+    const std::string kept = text("slots_to_keep");
+    notes.push_back(fmt::format(
+        "{} of the {} slots of commitment {} are worth renewing, once the "
+        "reservations are resized to match.",
+        kept == "0" ? "None" : "Only " + kept, text("slot_count"), text("capacity_commitment_id")));
   }
 }
 

@@ -190,3 +190,13 @@ test("status shows coverage and its gaps, and an empty store says how to fill it
   expectRow(only(answer.rows), { view: "JOBS", from: iso(at("09:00")), to: iso(at("13:00")), gaps: 1 });
   assert.match(answer.notes.join(), /from 2026-05-04T10:00:00Z to 2026-05-04T12:00:00Z/);
 });
+
+test("a running job with no slot time yet makes use a lower bound, until its timeline comes", async (t) => {
+  const slotwise = new Slotwise(t);
+  const running = job("a", at("09:00"), [10], { ...RUNNING, total_slot_ms: null });
+  const notes = async () => (await slotwise.answer("report", "daily")).notes.join();
+  await slotwise.load([[running]]);
+  assert.match(await notes(), /at least what is shown.*1 running job/);
+  await slotwise.load([timeline(running)]);
+  assert.doesNotMatch(await notes(), /running job/);
+});
