@@ -46,7 +46,7 @@ CREATE TABLE job_use (
   counted BOOLEAN,    -- false for a script parent
   estimated BOOLEAN,  -- spread from the job's total, for want of timeline rows
   slot_ms BIGINT,
-  seconds BLOB USING COMPRESSION uncompressed  -- src/store/job_seconds.h
+  seconds BLOB USING COMPRESSION zstd  -- src/store/job_seconds.h
 );
 
 -- Per-second sums over jobs, for each reservation and UTC hour.
@@ -59,7 +59,7 @@ CREATE TABLE demand_hours (
   peak_slot_ms BIGINT,
   peak_running_jobs BIGINT,
   peak_pending_jobs BIGINT,
-  seconds BLOB  -- src/store/demand_packing.h; uncompressed, rows this long waste blocks
+  seconds BLOB USING COMPRESSION zstd  -- src/store/demand_packing.h
 );
 
 -- Peaks cannot be summed across reservations, so each location has its own. NULL is all locations.
@@ -70,7 +70,7 @@ CREATE TABLE demand_days (
   period BIGINT NOT NULL,
   location VARCHAR NOT NULL,
   reservation_id VARCHAR NOT NULL,
-  levels BLOB  -- src/store/distribution.h
+  levels BLOB USING COMPRESSION uncompressed  -- src/store/distribution.h
 );
 
 -- When each snapshot view was read. An object that a snapshot lacks did not exist then.

@@ -60,12 +60,12 @@ Journal Journal::read(store::Connection& connection) {
 
 void Journal::save(store::Store& store, const Request& request) const {
   const std::string sql = as_sql(*this);
-  // A write would empty the readers' caches, and wait for any sync to end.
+  // A write would wait for any sync to end.
   if (store::Reader reader(store); sql == as_sql(read(reader))) return;
   // A post that was made is recorded even if the process has been asked to stop.
   store::Writer writer(store, request.now, Request().progress);
   writer.connection().execute(sql);
-  writer.commit();
+  writer.commit_keeping_caches();
 }
 
 }  // namespace slotwise::alerts

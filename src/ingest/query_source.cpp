@@ -62,6 +62,7 @@ class QuerySource : public RowSource {
     // DuckDB reads ahead on its own thread until this much is waiting.
     connection_.execute("SET streaming_buffer_size = '32MB'");
     explained([&] { result_ = connection_.stream(sql); });
+    result_->read_ahead();
   }
 
   const Block* next() override {

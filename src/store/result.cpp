@@ -3,6 +3,8 @@
 #include <duckdb.h>
 
 #include <cmath>
+#include <deque>
+#include <future>
 
 #include "base/error.h"
 
@@ -138,12 +140,42 @@ Value Column::value(size_t row) const {
 }
 
 struct Result::Handles {
+  struct DestroyChunk {
+    void operator()(duckdb_data_chunk chunk) const { duckdb_destroy_data_chunk(&chunk); }
+  };
+  using Chunk = std::unique_ptr<std::remove_pointer_t<duckdb_data_chunk>, DestroyChunk>;
+
   duckdb_result result;
-  duckdb_data_chunk chunk = nullptr;
+  Chunk chunk;
+  std::deque<Chunk> ready;
+  std::future<std::deque<Chunk>> ahead;
 
   ~Handles() {
-    duckdb_destroy_data_chunk(&chunk);
+    if (ahead.valid()) ahead.wait();
     duckdb_destroy_result(&result);
+  }
+
+  // The last is null at the end of the result.
+  void start_reading_ahead() {
+    constexpr size_t kChunksAhead = 16;
+    ahead = std::async(std::launch::async, [this] {
+      std::deque<Chunk> chunks;
+      do {
+        chunks.emplace_back(duckdb_fetch_chunk(result));
+      } while (chunks.back() && chunks.size() < kChunksAhead);
+      return chunks;
+    });
+  }
+
+  Chunk fetch() {
+    if (ready.empty() && !ahead.valid()) return Chunk(duckdb_fetch_chunk(result));
+    if (ready.empty()) {
+      ready = ahead.get();
+      if (ready.back()) start_reading_ahead();
+    }
+    Chunk next = std::move(ready.front());
+    ready.pop_front();
+    return next;
   }
 
   void throw_if_failed() {
@@ -164,13 +196,14 @@ Result::Result(Result&&) noexcept = default;
 Result& Result::operator=(Result&&) noexcept = default;
 Result::~Result() = default;
 
+void Result::read_ahead() { handles_->start_reading_ahead(); }
+
 size_t Result::next_chunk() {
   chunk_rows_ = 0;
   while (chunk_rows_ == 0 && !finished_) {
-    duckdb_destroy_data_chunk(&handles_->chunk);
-    handles_->chunk = duckdb_fetch_chunk(handles_->result);
+    handles_->chunk = handles_->fetch();
     finished_ = handles_->chunk == nullptr;
-    if (!finished_) chunk_rows_ = duckdb_data_chunk_get_size(handles_->chunk);
+    if (!finished_) chunk_rows_ = duckdb_data_chunk_get_size(handles_->chunk.get());
   }
   if (finished_) {
     // A stream that fails just ends.
@@ -178,7 +211,7 @@ size_t Result::next_chunk() {
     return 0;
   }
   for (size_t index = 0; index < columns_.size(); ++index) {
-    columns_[index].load(duckdb_data_chunk_get_vector(handles_->chunk, index), chunk_rows_);
+    columns_[index].load(duckdb_data_chunk_get_vector(handles_->chunk.get(), index), chunk_rows_);
   }
   return chunk_rows_;
 }

@@ -86,6 +86,8 @@ class Result {
 
   const std::vector<std::string>& names() const { return names_; }
 
+  // Fetching a stream's chunk is work too. From now on another thread does it, a little ahead.
+  void read_ahead();
   size_t next_chunk();  // its rows; 0 at the end
   const Column& column(size_t index) const { return columns_[index]; }
 

@@ -89,6 +89,8 @@ void Writer::State::write_coverage() {
   connection.execute("DELETE FROM coverage; INSERT INTO coverage VALUES " + join(rows, ", "));
 }
 
+void Writer::commit_keeping_caches() { connection().execute("COMMIT"); }
+
 WriteSummary Writer::commit() {
   state_->changed.add(state_->jobs.finish());
   rebuild_rollups(connection(), state_->changed, state_->progress);

@@ -63,6 +63,8 @@ class Writer {
   Connection& connection();
 
   WriteSummary commit();
+  // For a Writer that changed only tables from which nothing is cached, such as those of alerts.
+  void commit_keeping_caches();
 
  private:
   struct State;
