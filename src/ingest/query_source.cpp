@@ -59,8 +59,8 @@ class QuerySource : public RowSource {
   QuerySource(const store::Database& database, FileQuery query)
       : query_(std::move(query)), connection_(database) {
     const std::string sql = plan();
-    // DuckDB reads ahead on its own thread until this much is waiting.
-    connection_.execute("SET streaming_buffer_size = '32MB'");
+    // A fetch waits until this buffer is full, so a large one would make the reading uneven.
+    connection_.execute("SET streaming_buffer_size = '4MB'");
     explained([&] { result_ = connection_.stream(sql); });
     result_->read_ahead();
   }

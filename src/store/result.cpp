@@ -157,7 +157,7 @@ struct Result::Handles {
 
   // The last is null at the end of the result.
   void start_reading_ahead() {
-    constexpr size_t kChunksAhead = 16;
+    constexpr size_t kChunksAhead = 64;
     ahead = std::async(std::launch::async, [this] {
       std::deque<Chunk> chunks;
       do {
