@@ -1,16 +1,11 @@
-#include "server/parts.h"
+#include "base/memory.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
+#include "server/parts.h"
 
 namespace slotwise::server {
 
-// glibc keeps what each thread has freed, so a server would creep up to the sum of all its peaks.
-void add_memory_release([[maybe_unused]] Service& service) {
-#ifdef __GLIBC__
-  service.every(5, "releasing memory", [] { malloc_trim(0); });
-#endif
+void add_memory_release(Service& service) {
+  service.every(5, "releasing memory", release_freed_memory);
 }
 
 }  // namespace slotwise::server

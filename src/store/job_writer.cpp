@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "base/memory.h"
 #include "store/job_flush.h"
 #include "store/sql.h"
 #include "store/stored_jobs.h"
@@ -11,8 +12,10 @@
 namespace slotwise::store {
 namespace {
 
-// A million jobs with their timelines fit, and the process stays under 2 GiB.
-constexpr size_t kBatchBytes = size_t{900} << 20;
+// A million jobs with their timelines fit the first batch. By the next, DuckDB has filled its own
+// buffers, and the process must still stay under 2 GiB.
+constexpr size_t kFirstBatchBytes = size_t{900} << 20;
+constexpr size_t kLaterBatchBytes = size_t{560} << 20;
 
 bool is_unfinished(const Job& job) { return job.state == "PENDING" || job.state == "RUNNING"; }
 
@@ -64,12 +67,12 @@ void JobWriter::end_source(Second time) {
 
 // The source's end is not known yet, so its unfinished jobs are carried into the next batch.
 void JobWriter::flush_if_full() {
-  if (batch_->bytes() < kBatchBytes) return;
+  if (batch_->bytes() < (created_.empty() ? kFirstBatchBytes : kLaterBatchBytes)) return;
   auto next = std::make_unique<JobBatch>();
   std::vector<BatchJob*> carried;
   for (const BatchJob* entry : in_source_) {
     const Job& job = entry->job;
-    if (!is_unfinished(job) || !job.creation_time || next->bytes() > kBatchBytes / 4) continue;
+    if (!is_unfinished(job) || !job.creation_time || next->bytes() > kLaterBatchBytes / 4) continue;
     carried.push_back(&next->find_or_add({job.location, job.project_id, job.job_id}));
     next->add_sighting(*carried.back(), job);
   }
@@ -81,6 +84,7 @@ void JobWriter::flush_if_full() {
 void JobWriter::flush() {
   widen(created_, flush_jobs(*batch_, {connection_, now_, progress_, summary_, touched_}));
   batch_ = std::make_unique<JobBatch>();
+  release_freed_memory();
 }
 
 // An export without project_id names the same jobs as one with it, and they must not count twice.
