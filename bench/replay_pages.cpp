@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <ctime>
-
 #include "base/text.h"
 #include "bigquery/decoder.h"
 #include "bigquery/queries.h"
@@ -12,12 +10,11 @@ namespace {
 
 using namespace slotwise;
 
-// Of the processor, over all threads, so that other work on the machine matters less.
 template <typename Work>
 double seconds_for(Work work) {
-  const std::clock_t start = std::clock();
+  const Micros start = system_now();
   work();
-  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  return static_cast<double>(system_now() - start) / kMicrosPerSecond;
 }
 
 void replay(const std::string& directory, const std::vector<std::string>& bodies) {
@@ -39,7 +36,7 @@ void replay(const std::string& directory, const std::vector<std::string>& bodies
     decode([&](const auto& job) { add_to(writer, job); });
     writer.commit();
   });
-  fmt::println("{:.0f} jobs. Jobs a CPU second: decoding {:.0f}, storing {:.0f}, both {:.0f}", jobs,
+  fmt::println("{:.0f} jobs. Jobs a second: decoding {:.0f}, storing {:.0f}, both {:.0f}", jobs,
                jobs / decoding, jobs / (both - decoding), jobs / both);
 }
 

@@ -141,7 +141,7 @@ Value Column::value(size_t row) const {
 
 struct Result::Handles {
   struct DestroyChunk {
-    void operator()(duckdb_data_chunk chunk) const { duckdb_destroy_data_chunk(&chunk); }
+    void operator()(duckdb_data_chunk used) const { duckdb_destroy_data_chunk(&used); }
   };
   using Chunk = std::unique_ptr<std::remove_pointer_t<duckdb_data_chunk>, DestroyChunk>;
 
