@@ -1,9 +1,8 @@
--- Finished and failed jobs, each at the first second by which it is known to have ended. Where
--- only sums are kept, that is the end of its minute.
+-- Finished and failed jobs, each at the end of the minute in which it ended. That is all that sums
+-- tell, and an alert must not depend on whether the jobs themselves are stored.
 SELECT * FROM (
-  SELECT location, project_id, reservation_id,
-         epoch_us(end_time) // 1000000
-           + IF(is_kept(location, epoch_us(end_time) // 1000000), 60, 1) AS known_at,
+  SELECT location, project_id, reservation_id, error_reason,
+         epoch_us(end_time) // 60000000 * 60 + 60 AS known_at,
          finished_jobs AS finished, errors AS failed
   FROM outcome_rows
   WHERE ${ended}

@@ -3,7 +3,8 @@
 sighted AS (
   SELECT project_id, job_id, UNIX_SECONDS(period_start) AS seen_second, state AS seen_state,
     IFNULL(period_slot_ms, 0) AS seen_slot_ms, NULLIF(reservation_id, '') AS ran_in,
-    COUNT(NULLIF(reservation_id, '')) OVER (PARTITION BY project_id, job_id) > 0 AS names_any
+    COUNT(NULLIF(reservation_id, '')) OVER (PARTITION BY project_id, job_id) > 0 AS names_any,
+    SUM(period_slot_ms) OVER (PARTITION BY project_id, job_id) AS seen_so_far
   FROM ${timeline}
   WHERE ${job_created}
     AND period_start < ${until}
@@ -31,7 +32,7 @@ runs AS (
 ),
 seconds AS (
   SELECT period, job_id, parent_job_id, location, edition, project_id, user_email, job_type, labels,
-    reservation_id AS own_reservation_id,
+    reservation_id AS own_reservation_id, IFNULL(seen_so_far, total_slot_ms) AS used_so_far,
     query_hash, TRUE AS counted, seen_second IS NULL AS estimated,
     IF(ran_in IS NULL AND (names_any IS NOT TRUE OR seen_slot_ms = 0), reservation_id, ran_in)
       AS reservation_id,
@@ -61,4 +62,9 @@ job_use AS (
   SELECT * REPLACE (
     IF(LOWER(reservation_id) IS NOT DISTINCT FROM LOWER(own_reservation_id), edition, NULL) AS edition)
   FROM seconds
+),
+waits AS (
+  SELECT *, IFNULL(priority = 'BATCH', FALSE) AS is_batch, UNIX_SECONDS(creation_time) AS from_second,
+    UNIX_SECONDS(IF(state = 'PENDING', ${until}, IFNULL(start_time, end_time))) AS waited_until
+  FROM job_facts
 )

@@ -138,3 +138,21 @@ CREATE TABLE kept_hours (
   from_second BIGINT NOT NULL,
   to_second BIGINT NOT NULL
 );
+
+-- In a summary, the waits of interactive jobs that no other wait of their reservation contains, as
+-- far as they had come by the end of each hour that they touch. Alerts need no others.
+CREATE TABLE kept_waits (
+  period BIGINT NOT NULL,
+  location VARCHAR NOT NULL,
+  reservation_id VARCHAR,
+  from_second BIGINT NOT NULL,
+  to_second BIGINT NOT NULL
+);
+
+-- The earlier runs of heavy jobs, where summaries left them out: src/store/usual_runs.h.
+CREATE TABLE kept_runs (
+  job_key BIGINT NOT NULL,
+  query_hash VARCHAR,           -- as it was when they were read
+  from_second BIGINT NOT NULL,  -- how far back they were looked for
+  slot_ms VARCHAR               -- of each, joined by commas
+);

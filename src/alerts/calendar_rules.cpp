@@ -42,13 +42,15 @@ Signal budget_signal(const analysis::Selection& selection, const Budget& budget,
     return bill(selection, budget, {month.from, time}).total().known <= budget.monthly;
   };
   if (moments.empty() || is_within(moments.to - 1)) return signal;
-  const auto moment = [&](int64_t quarter) {
-    return std::clamp(quarter * kQuarterHour, moments.from, moments.to - 1);
+  // Sums tell no finer times. An alert that a check raised within a quarter is held by the next.
+  signal.held.add(moments);
+  const auto end_of = [&](int64_t quarter) {
+    return std::clamp(quarter * kQuarterHour, month.from + 1, moments.to - 1);
   };
   const auto quarters =
       std::views::iota(moments.from / kQuarterHour, moments.to / kQuarterHour + 1);
   signal.raised.add(
-      {moment(*std::ranges::partition_point(quarters, is_within, moment)), month.to + 1});
+      {end_of(*std::ranges::partition_point(quarters, is_within, end_of)), month.to + 1});
   signal.explain = [=](Second time) {
     return budget_evidence(selection, budget, {month.from, time});
   };

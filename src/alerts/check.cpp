@@ -10,6 +10,7 @@
 #include "alerts/webhook.h"
 #include "base/text.h"
 #include "store/coverage.h"
+#include "store/usual_runs.h"
 
 namespace slotwise::alerts {
 namespace {
@@ -29,6 +30,17 @@ std::map<std::string, Second> latest_moments(Clock clock, Second now,
     moment = std::max(moment, data.last_read.to);
   }
   return latest;
+}
+
+// Without its usual runs, a job that is heavy every night would pass for a runaway.
+bool has_to_wait(const Rule& rule, store::Reader& reader, const std::string& location,
+                 std::vector<std::string>& notes) {
+  if (!rule.read || !rule.needs_usual_runs || !store::runs_unread_since(reader, location))
+    return false;
+  notes.push_back(fmt::format(
+      "The {} rule is not judged in {} until a sync has read the earlier runs of its heavy jobs.",
+      rule.name, location));
+  return true;
 }
 
 // From where the last check stopped, so that an incident between two syncs is not missed.
@@ -55,7 +67,10 @@ Check evaluate(store::Reader& reader, const Request& request, const Settings& se
   const size_t known = journal.alerts.size();
   Check result;
   for (const Rule& rule : settings.rules) {
-    const auto latest = latest_moments(rule.clock, to_second(request.now), freshness);
+    auto latest = latest_moments(rule.clock, to_second(request.now), freshness);
+    std::erase_if(latest, [&](const auto& entry) {
+      return has_to_wait(rule, reader, entry.first, result.notes);
+    });
     follow(rule, everything, take_unjudged_moments(rule, latest, journal), journal.alerts);
     for (size_t index = 0; index < journal.alerts.size(); ++index) {
       const Alert& alert = journal.alerts[index];
@@ -99,8 +114,11 @@ Check replay(const analysis::Selection& selection, const Settings& settings) {
   selection.note_missing_jobs(result.notes);
   if (window.empty()) return result;
   for (const Rule& rule : settings.rules) {
-    follow(rule, selection, rule.clock == Clock::location ? each_location : Moments{{"", window}},
-           result.alerts);
+    Moments moments = rule.clock == Clock::location ? each_location : Moments{{"", window}};
+    std::erase_if(moments, [&](const auto& entry) {
+      return has_to_wait(rule, selection.reader(), entry.first, result.notes);
+    });
+    follow(rule, selection, moments, result.alerts);
   }
   result.fired = !result.alerts.empty();
   return result;

@@ -40,24 +40,28 @@ struct Outcomes {
 };
 
 Evidence errors_evidence(store::Reader& reader, const Outcomes& project, Window window) {
-  const store::Substitutions values{{"created", created_for(window)},
-                                    {"ended", store::times_in("end_time", window)},
-                                    {"location", store::quoted(project.location)},
-                                    {"project", store::literal(text_or_null(project.project_id))},
-                                    {"most", std::to_string(kMostNamedJobs)}};
+  const store::Substitutions values{
+      {"created", created_for(window)},
+      {"ended", store::times_in("end_time", window)},
+      {"outcomes", outcomes_sql(window)},
+      {"project", fmt::format("location = {} AND project_id IS NOT DISTINCT FROM {}",
+                              store::quoted(project.location),
+                              store::literal(text_or_null(project.project_id)))},
+      {"most", std::to_string(kMostNamedJobs)}};
   Evidence evidence{.page = page("/errors", {{"project", project.project_id}},
                                  Window{window.from - kHour, window.to + kHour}.outer(kHour))};
-  std::string reason;
   for (store::Result row = reader.query(store::sql_file("alerts/failed_jobs", values));
        row.next();) {
     evidence.jobs.push_back({std::string(row.text(0)), project.project_id, std::string(row.text(1)),
                              row.integer(2) / kSlotMsPerHour});
-    reason = fmt::format(" The commonest reason was {}.", row.text(3));
   }
+  store::Result reason = reader.query(store::sql_file("alerts/commonest_reason", values));
+  reason.next();
   const Tally tally = project.in(window);
-  evidence.summary = fmt::format("{} of {} in {} failed within {}.{}",
-                                 readable_number(tally.failed), counted(tally.finished, "job"),
-                                 project.project_id, readable_duration(window.seconds()), reason);
+  evidence.summary =
+      fmt::format("{} of {} in {} failed within {}. The commonest reason was {}.",
+                  readable_number(tally.failed), counted(tally.finished, "job"), project.project_id,
+                  readable_duration(window.seconds()), reason.text(0));
   return evidence;
 }
 

@@ -82,9 +82,12 @@ Signal queue_signal(const analysis::Selection& selection, const std::string& loc
 std::vector<Signal> read_queues(const analysis::Selection& selection, Second length) {
   const Window window = selection.window;
   const std::string sql = store::sql_file(
-      "alerts/waits", {{"created", created_for(window)},
-                       {"least_seconds", std::to_string(length / 2)},
-                       {"ends_after", std::to_string(window.from - kQueueCoolOff)}});
+      "alerts/waits",
+      {{"created", created_for(window)},
+       {"hours",
+        store::seconds_in("period", Window{window.from - kQueueCoolOff, window.to}.outer(kHour))},
+       {"least_seconds", std::to_string(std::max<Second>(1, length / 2))},
+       {"ends_after", std::to_string(window.from - kQueueCoolOff)}});
   std::map<std::pair<std::string, std::string>, std::vector<Window>> waits;
   for (store::Result row = selection.reader().query(sql); row.next();) {
     waits[{std::string(row.text(0)), std::string(row.text(1))}].push_back(

@@ -48,6 +48,7 @@ struct Rule {
   // Gives the signals for the moments of the selection's window. Empty if the rule is off.
   std::function<std::vector<Signal>(const analysis::Selection&)> read;
   std::vector<std::string> ignored;
+  bool needs_usual_runs = false;  // so it waits for a sync to read them
 };
 
 // One rule's table under [alerts]. A value that makes no sense throws Error, naming its key.
@@ -57,6 +58,7 @@ class RuleSettings {
 
   Second duration(std::string_view key, Second usual, Second most = 7 * kDay) const;
   std::optional<double> positive(std::string_view key, double most = 1e15) const;
+  bool is_enabled() const { return config_.flag(path("enabled")).value_or(true); }
   const Config& config() const { return config_; }
   std::string path(std::string_view key) const;
 

@@ -3,40 +3,46 @@
 #include <fmt/format.h>
 
 #include "alerts/evidence.h"
+#include "alerts/settings.h"
 #include "base/text.h"
 #include "diagnose/explanation.h"
-#include "diagnose/query_name.h"
 #include "diagnose/slot_use.h"
 #include "diagnose/statistics.h"
 #include "model/reservation_id.h"
 #include "store/sql.h"
+#include "store/usual_runs.h"
 
 namespace slotwise::alerts {
 namespace {
 
 using diagnose::JobRecord;
 
-constexpr Second kUsualFrom = 35 * kDay;  // so that a monthly job has a usual
-constexpr int kUsualRuns = 20;
-
 struct Limits {
   double slot_ms;
   double times_usual;
 };
 
+double least_slot_ms(const RuleSettings& settings) {
+  return settings.positive("slot_hours").value_or(500) * kSlotMsPerHour;
+}
+
 // A job has no query hash until it succeeds, so the table that it writes tells its other runs too.
 std::optional<double> usual_slot_ms(const analysis::Selection& selection, const JobRecord& job) {
-  const std::string table =
-      diagnose::is_named_table(job.destination_table) ? job.destination_table : "";
-  const Second created = to_second(job.created);
-  const std::string where = fmt::format(
-      "{} AND counted AND state = 'DONE' AND error_reason IS NULL AND total_slot_ms > 0 AND "
-      "(query_hash = {} OR destination_table = {}) ORDER BY creation_time DESC LIMIT {}",
-      store::times_in("creation_time", {created - kUsualFrom, created}),
-      store::literal(text_or_null(job.query_hash)), store::literal(text_or_null(table)),
-      kUsualRuns);
-  return diagnose::median_of(diagnose::read_jobs(selection.reader(), where, selection.request()),
-                             &JobRecord::slot_ms);
+  const Window before{to_second(job.created) - store::kUsualFrom, to_second(job.created)};
+  const store::Substitutions values{{"job_key", std::to_string(job.key)},
+                                    {"created", store::times_in("creation_time", before)},
+                                    {"ended", store::times_in("end_time", before)},
+                                    {"location", store::quoted(job.location)},
+                                    {"project", store::literal(text_or_null(job.project_id))},
+                                    {"hash", store::literal(text_or_null(job.query_hash))},
+                                    {"table", store::literal(text_or_null(job.destination_table))},
+                                    {"most", std::to_string(store::kUsualRuns)}};
+  std::vector<double> slot_ms;
+  for (store::Result row = selection.reader().query(store::sql_file("alerts/usual_runs", values));
+       row.next();) {
+    slot_ms.push_back(static_cast<double>(row.integer(0)));
+  }
+  return diagnose::percentile(slot_ms, 50);
 }
 
 Evidence runaway_evidence(const JobRecord& job, int64_t slot_ms, std::optional<double> usual) {
@@ -75,13 +81,7 @@ Signal runaway_signal(const analysis::Selection& selection, const JobRecord& job
 }
 
 std::vector<Signal> read_runaways(const analysis::Selection& selection, Limits limits) {
-  const Window window = selection.window;
-  const Window lives{window.from - kJobLookback, window.to};
-  const std::string where = store::sql_file(
-      "alerts/heavy_jobs", {{"created", created_for(window)},
-                            {"in_use_from", std::to_string(window.from - kHour)},
-                            {"periods", store::seconds_in("period", lives.outer(kQuarterHour))},
-                            {"least_slot_ms", store::literal(limits.slot_ms)}});
+  const std::string where = store::heavy_jobs(selection.window, limits.slot_ms);
   std::vector<Signal> signals;
   for (const JobRecord& job : diagnose::read_jobs(selection.reader(), where, selection.request())) {
     signals.push_back(runaway_signal(selection, job, limits));
@@ -91,10 +91,14 @@ std::vector<Signal> read_runaways(const analysis::Selection& selection, Limits l
 
 }  // namespace
 
+std::optional<double> runaway_slot_ms(const Config& config) {
+  const RuleSettings settings(config, "runaway");
+  return settings.is_enabled() ? std::optional(least_slot_ms(settings)) : std::nullopt;
+}
+
 Rule runaway_rule(const RuleSettings& settings) {
-  const Limits limits{settings.positive("slot_hours").value_or(500) * kSlotMsPerHour,
-                      settings.positive("times_usual").value_or(5)};
-  return {.looks_back = 1, .read = std::bind_back(read_runaways, limits)};
+  const Limits limits{least_slot_ms(settings), settings.positive("times_usual").value_or(5)};
+  return {.looks_back = 1, .read = std::bind_back(read_runaways, limits), .needs_usual_runs = true};
 }
 
 }  // namespace slotwise::alerts

@@ -75,7 +75,7 @@ Settings::Settings(const Config& config, std::string_view served_at)
     Rule& rule = rules.emplace_back(make(settings));
     rule.name = name;
     rule.ignored = config.texts(settings.path("ignore"));
-    if (!config.flag(settings.path("enabled")).value_or(true)) rule.read = nullptr;
+    if (!settings.is_enabled()) rule.read = nullptr;
   }
 }
 

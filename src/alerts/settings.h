@@ -29,4 +29,7 @@ struct Settings {
 // Job data older than this says nothing about the present.
 Second stale_after(const Config& config);
 
+// No job that has used less is a runaway. Nothing if the rule is off.
+std::optional<double> runaway_slot_ms(const Config& config);
+
 }  // namespace slotwise::alerts

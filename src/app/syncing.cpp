@@ -1,5 +1,6 @@
 #include "app/syncing.h"
 
+#include "alerts/settings.h"
 #include "analysis/teams.h"
 #include "bigquery/ledger.h"
 #include "cost/prices.h"
@@ -19,6 +20,7 @@ bigquery::Settings sync_settings(const Request& request) {
   bigquery::Settings settings = bigquery::read_settings(request);
   add_prices(settings, request.config);
   settings.label_keys.insert_range(analysis::team_label_keys(request.config));
+  settings.runaway_slot_ms = alerts::runaway_slot_ms(request.config);
   return settings;
 }
 

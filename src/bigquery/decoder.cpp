@@ -141,6 +141,12 @@ const PackedJob& Decoder::job(Cells cells, std::string_view location) {
   return packed_;
 }
 
+void Decoder::add_notable_job(Cells cells, std::string_view location, store::Writer& writer) {
+  const std::vector<std::string> texts = member_texts(cells[2]);
+  if (texts.size() != job_fields_.size() + 3) throw Error("BigQuery sent a job of another shape");
+  add_to(writer, job(std::vector<std::string_view>(texts.begin(), texts.end()), location));
+}
+
 Row Decoder::capacity_row(const View& view, Cells cells) {
   Row row(cells.size());
   for (size_t index = 0; index < cells.size(); ++index) {
@@ -182,6 +188,15 @@ void Decoder::add_summary(Cells cells, store::SummaryWriter& summary) {
   if (cells[0] == kDemandPart) {
     summary.add_demand({start, summary_key(cells, "location"), summary_key(cells, "reservation_id"),
                         summary_key(cells, "edition"), unpack_demand(start, numbers)});
+    return;
+  }
+  if (cells[0] == kWaitsPart) {
+    while (!numbers.empty()) {
+      const Window wait{start + number(take(numbers, ',')).value_or(0),
+                        start + number(take(numbers, ' ')).value_or(0)};
+      summary.add_wait(start, summary_key(cells, "location"), summary_key(cells, "reservation_id"),
+                       wait);
+    }
     return;
   }
   const auto sum = std::ranges::find(all_sums(), cells[0], &Sum::kept_table);

@@ -29,7 +29,8 @@ class Decoder {
 
   const PackedJob& job(Cells cells, std::string_view location);  // valid until the next call
   Row capacity_row(const View& view, Cells cells);
-  // A row of summary_query() that holds a sum or demand.
+  // Rows of summary_query(): one that holds a job, and one that holds a sum, demand or waits.
+  void add_notable_job(Cells cells, std::string_view location, store::Writer& writer);
   void add_summary(Cells cells, store::SummaryWriter& summary);
 
  private:

@@ -139,12 +139,13 @@ Query jobs_query(const Settings& settings, const std::string& location, const Co
       fields.size() + 3};
 }
 
-Query unfinished_jobs_query(const ViewAddress& jobs, Window created) {
+Query long_jobs_query(const ViewAddress& jobs, Window created, Second active_from) {
   return {jobs.location,
-          fmt::format("SELECT project_id, job_id, UNIX_SECONDS(creation_time) AS created\n"
-                      "FROM {}\nWHERE {}\n  AND state != 'DONE'\n",
-                      jobs.path(), time_bound(jobs, created)),
-          3};
+          store::sql_file("bigquery/long_jobs", {{"jobs", jobs.path()},
+                                                 {"created", time_bound(jobs, created)},
+                                                 {"active_from", timestamp(active_from)},
+                                                 {"lookback", std::to_string(kJobLookback)}}),
+          4};
 }
 
 Query capacity_query(const ViewAddress& address, const ColumnPaths& present, Window window) {

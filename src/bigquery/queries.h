@@ -52,8 +52,8 @@ std::vector<const Field*> copied_job_fields(const Settings& settings);
 // `seconds`, as sql/bigquery/jobs.sql describes. `present` are the columns that JOBS has there.
 Query jobs_query(const Settings& settings, const std::string& location, const ColumnPaths& present,
                  const JobFilter& filter);
-// Columns: project, job ID and the second of its creation.
-Query unfinished_jobs_query(const ViewAddress& jobs, Window created);
+// Columns: project, job ID, and the seconds of its creation and of its end.
+Query long_jobs_query(const ViewAddress& jobs, Window created, Second active_from);
 // Columns: the view's fields. A snapshot ignores `window`.
 Query capacity_query(const ViewAddress& address, const ColumnPaths& present, Window window);
 // Columns: name and value.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bigquery/summary_reads.h"
+#include "bigquery/usual_runs.h"
 #include "store/sql.h"
 
 namespace slotwise::bigquery {
@@ -70,6 +71,7 @@ class Planner {
       plan_.reads.push_front(
           {ReadKind::size, address, wanted.clip({until_ - kLongestWindow, until_}), wanted});
     }
+    if (settings_.summarizes || summaries.has_any(kAllTime)) plan_.summarized.push_back(address);
     plan_.reads.append_range(summaries.corrections(as_jobs, as_sums));
     for (const Window covers : slices(as_jobs, until_, need.newest == 0)) {
       const Second from =
@@ -82,17 +84,18 @@ class Planner {
       const Second created = read.is_routine ? floor_to(start, kDay) : start - kJobLookback;
       read.jobs = {{created, covers.to}, start, {read.is_routine ? start : created, until_}};
       if (covers.to == until_) {
-        if (need.newest == 0 || read.needs_whole_hours) find_long_running(address, created);
+        if (need.newest == 0 || read.needs_whole_hours)
+          find_long_running(address, created, as_jobs);
         follow_unfinished(address, created, need.newest);
       }
       timed_.push_back(read);
     }
     if (as_sums.empty()) return;
     const bool is_poll = !need.poll.empty() && need.windows == WindowSet(need.poll);
-    if (!is_poll) find_long_running(address, until_ - kJobLookback);
+    if (!is_poll) find_long_running(address, until_ - kJobLookback, as_sums);
     follow_unfinished(address, until_, need.newest);
     for (const Window covers : slices(as_sums, until_, need.newest == 0)) {
-      timed_.append_range(summaries.reads_of(covers, is_poll));
+      timed_.push_back(summaries.read_of(covers, is_poll));
     }
   }
 
@@ -136,8 +139,12 @@ class Planner {
   }
 
   // These two come before the newest window, so that it claims coverage only once they are stored.
-  void find_long_running(const ViewAddress& address, Second before) {
-    plan_.reads.push_back({ReadKind::long_running, address, {until_ - kLongestJob, before}});
+  void find_long_running(const ViewAddress& address, Second before, const WindowSet& wanted) {
+    const Second from = wanted.hull().from;
+    plan_.reads.push_back({.kind = ReadKind::long_running,
+                           .address = address,
+                           .window = {std::max(from - kLongestJob, oldest_kept_), before},
+                           .jobs = {.active_from = from}});
   }
 
   void follow_unfinished(const ViewAddress& address, Second before, Second read_until) {
@@ -187,6 +194,15 @@ SyncPlan plan_reads(store::Reader& reader, const Ledger& ledger, const Settings&
   return planner.finish();
 }
 
+std::vector<Read> plan_follow_ups(store::Reader& reader, const Settings& settings,
+                                  const ViewAddress& jobs, Second until) {
+  std::vector<Read> reads = SummaryReads(reader, settings, jobs, 0, until).late_recounts();
+  if (const auto since = store::runs_unread_since(reader, jobs.location)) {
+    reads.append_range(reads_of_usual_runs(reader, settings, jobs, {*since, until}));
+  }
+  return reads;
+}
+
 std::vector<Read> reads_of_unfinished(const ViewAddress& address,
                                       const std::vector<UnfinishedJob>& jobs, Second until) {
   std::vector<Read> reads;
@@ -229,7 +245,8 @@ std::vector<Read> halves(const Read& read, const Refusal& refusal) {
     half.covers = read.covers.clip(half.window);
     half.summary.window = half.window;
   }
-  both[0].summary.lookback = kJobLookback;
+  // A poll has not looked for long jobs, so it must go on reaching back to the oldest open one.
+  if (read.is_routine) both[0].summary.lookback += middle - read.window.from;
   return both;
 }
 
@@ -238,14 +255,11 @@ Query query_of(const Read& read, const Settings& settings, const ColumnPaths& pr
     case ReadKind::jobs:
       return jobs_query(settings, read.address.location, present, read.jobs);
     case ReadKind::long_running:
-      return unfinished_jobs_query(read.address, read.window);
+      return long_jobs_query(read.address, read.window, read.jobs.active_from);
     case ReadKind::summary:
       return summary_query(settings, read.address.location, present, read.summary);
-    case ReadKind::notable: {
-      JobFilter filter = read.jobs;
-      filter.chosen = notable_jobs(settings, read.address.location, present, read.summary);
-      return jobs_query(settings, read.address.location, present, filter);
-    }
+    case ReadKind::usual_runs:
+      return read.query;
     case ReadKind::size:
       return size_query(settings, read.address, read.window);
     case ReadKind::capacity:

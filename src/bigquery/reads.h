@@ -15,9 +15,9 @@ namespace slotwise::bigquery {
 
 enum class ReadKind : uint8_t {
   jobs,          // both job views
-  long_running,  // finds unfinished jobs older than any window looks back, which are then read
-  summary,       // the sums of whole hours
-  notable,       // the jobs that are kept beside them
+  long_running,  // finds jobs older than any window looks back, which are then read
+  summary,       // the sums of whole hours, and the jobs that are kept beside them
+  usual_runs,    // of heavy jobs
   size,          // counts what a first sync will store, before it starts
   capacity,      // one of the seven capacity views
   options,
@@ -29,10 +29,11 @@ struct Read {
   ViewAddress address;
   Window window;                   // of the rows, for a view with a time
   Window covers;                   // the time for which they are complete; may be empty
-  JobFilter jobs;                  // for ReadKind::jobs
+  JobFilter jobs;                  // for ReadKind::jobs and ReadKind::long_running
   bool is_routine = false;         // every sync does the like, unlike a backfill or a resweep
-  SummaryFilter summary;           // for ReadKind::summary and ReadKind::notable
+  SummaryFilter summary;           // for ReadKind::summary
   bool needs_whole_hours = false;  // it writes summaries, or takes their place
+  Query query;                     // for ReadKind::usual_runs
 
   // Whether later reads have to wait for what it finds.
   bool comes_first() const { return kind == ReadKind::size || kind == ReadKind::long_running; }
@@ -44,8 +45,9 @@ enum class Occasion : uint8_t {
 };
 
 struct SyncPlan {
-  std::deque<Read> reads;          // settings first, then newest first
-  std::vector<ViewAddress> swept;  // read in full once all their reads have committed
+  std::deque<Read> reads;               // settings first, then newest first
+  std::vector<ViewAddress> swept;       // read in full once all their reads have committed
+  std::vector<ViewAddress> summarized;  // the job views that have summaries, or are about to
 };
 
 // A sync reads whole minutes.
@@ -53,6 +55,10 @@ inline Second sync_end(const Request& request) { return floor_to(to_second(reque
 
 SyncPlan plan_reads(store::Reader& reader, const Ledger& ledger, const Settings& settings,
                     Second until, Occasion occasion);
+
+// What the reads of that plan show to be missing from a location's summaries.
+std::vector<Read> plan_follow_ups(store::Reader& reader, const Settings& settings,
+                                  const ViewAddress& jobs, Second until);
 
 struct UnfinishedJob {
   std::string project_id;

@@ -96,6 +96,21 @@ Page::Page(Reply reply, size_t columns) : reply_(std::move(reply)), columns_(col
   });
 }
 
+std::vector<std::string> member_texts(std::string_view json) {
+  simdjson::dom::parser parser;
+  simdjson::dom::object members;
+  if (parser.parse(json.data(), json.size()).get(members) != simdjson::SUCCESS) {
+    throw Error("BigQuery sent a job that is not a JSON object");
+  }
+  std::vector<std::string> texts;
+  for (const auto [name, value] : members) {
+    const bool is_text = value.is_string() || value.is_null();
+    texts.push_back(is_text ? std::string(text_of(simdjson::dom::element(value)))
+                            : simdjson::to_string(value));
+  }
+  return texts;
+}
+
 std::string without_member(std::string_view json, std::string_view name) {
   simdjson::dom::parser parser;
   return json.empty() ? "" : written_without(parser.parse(json.data(), json.size()), name);

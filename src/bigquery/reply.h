@@ -47,6 +47,9 @@ class Page {
   std::vector<std::string_view> cells_;
 };
 
+// The values in a JSON object of scalars, in order, as Cells would hold them. Throws Error.
+std::vector<std::string> member_texts(std::string_view json);
+
 // JSON text without the members of this name, at any depth. Empty text stays empty.
 std::string without_member(std::string_view json, std::string_view name);
 

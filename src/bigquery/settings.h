@@ -22,10 +22,11 @@ struct Settings {
   std::vector<std::string> locations;
   Second from = 0;
 
-  bool summarizes = false;           // --detail summary
-  bool replaces_summaries = false;   // with jobs, all the way back to `from`
-  std::set<std::string> label_keys;  // that summaries keep
-  int64_t notable_jobs = 20;         // of each kind, for each reservation and hour
+  bool summarizes = false;                // --detail summary
+  bool replaces_summaries = false;        // with jobs, all the way back to `from`
+  std::set<std::string> label_keys;       // that summaries keep
+  int64_t notable_jobs = 20;              // of each kind, for each reservation and hour
+  std::optional<double> runaway_slot_ms;  // jobs that use this much are notable too
 
   std::string endpoint;
   std::string ca_file;

@@ -40,7 +40,7 @@ std::string fact_fields(const ColumnPaths& present) {
   return join(items, ",\n    ");
 }
 
-// The common table expressions job_facts and, if it is needed, job_use.
+// The common table expressions job_facts and, if they are needed, job_use and waits.
 std::string facts(const Settings& settings, const std::string& location, const ColumnPaths& present,
                   const SummaryFilter& filter) {
   const auto keys = split(filter.label_keys, ',');
@@ -99,6 +99,35 @@ std::string sum_part(const Sum& sum, Window window) {
           is_use ? "TRUE" : within(sum.time, window.outer(kHour))));
 }
 
+std::string waits_part(Window window) {
+  return part(kWaitsPart, {"location", "reservation_id"},
+              store::sql_file("bigquery/waits", {{"from", std::to_string(window.from)},
+                                                 {"to", std::to_string(window.to)}}));
+}
+
+// BigQuery bills a column once for each query, so here the notable jobs add few bytes.
+std::string jobs_part(const Settings& settings, const std::string& location,
+                      const ColumnPaths& present, const SummaryFilter& filter) {
+  const Window window = filter.window;
+  const Second created = window.from - filter.lookback;
+  const std::string may_run_away =
+      settings.runaway_slot_ms ? fmt::format("MAX(used_so_far) >= {}", *settings.runaway_slot_ms)
+                               : "FALSE";
+  const JobFilter notable{
+      .created = {created, window.to},
+      .active_from = window.from,
+      .seconds = {created, filter.until},
+      .chosen =
+          store::sql_file("bigquery/notable_jobs", {{"most", std::to_string(settings.notable_jobs)},
+                                                    {"may_run_away", may_run_away},
+                                                    {"from", timestamp(window.from)},
+                                                    {"to", timestamp(window.to)}})};
+  return part(
+      kJobPart, {},
+      fmt::format("SELECT 0 AS start, TO_JSON_STRING(notable) AS numbers\nFROM (\n{}) AS notable\n",
+                  jobs_query(settings, location, present, notable).sql));
+}
+
 // Jobs older than this horizon have been found by a daily sweep, and are followed by name.
 std::string open_part(Second until) {
   return part(kOpenPart, {},
@@ -144,22 +173,14 @@ Query summary_query(const Settings& settings, const std::string& location,
   if (!filter.counts_only) {
     parts.push_back(part(kDemandPart, {"location", "reservation_id", "edition"},
                          store::sql_file("bigquery/demand")));
+    parts.push_back(waits_part(filter.window));
+    parts.push_back(jobs_part(settings, location, present, filter));
     if (filter.window.to == filter.until) parts.push_back(open_part(filter.until));
   }
   return {location,
           fmt::format("WITH{}\n{}", facts(settings, location, present, filter),
                       join(parts, "UNION ALL\n")),
           3 + summary_keys().size()};
-}
-
-std::string notable_jobs(const Settings& settings, const std::string& location,
-                         const ColumnPaths& present, const SummaryFilter& filter) {
-  return store::sql_file("bigquery/notable_jobs",
-                         {{"facts", facts(settings, location, present, filter)},
-                          {"most", std::to_string(settings.notable_jobs)},
-                          {"from", timestamp(filter.window.from)},
-                          {"to", timestamp(filter.window.to)},
-                          {"until", timestamp(filter.until)}});
 }
 
 std::string failed_children(const ViewAddress& jobs, Window created) {

@@ -27,6 +27,8 @@ struct SummaryFilter {
 
 // What a row of summary_query() is, when it is not one of a sum.
 constexpr std::string_view kDemandPart = "demand";
+constexpr std::string_view kWaitsPart = "waits";
+constexpr std::string_view kJobPart = "job";    // `numbers` is a row of jobs_query(), in JSON
 constexpr std::string_view kOpenPart = "open";  // `start` is for Ledger::set_open_since
 
 // Every key of any sum.
@@ -37,9 +39,7 @@ const std::vector<std::string_view>& summary_keys();
 Query summary_query(const Settings& settings, const std::string& location,
                     const ColumnPaths& present, const SummaryFilter& filter);
 
-// These two give SQL for JobFilter::chosen.
-std::string notable_jobs(const Settings& settings, const std::string& location,
-                         const ColumnPaths& present, const SummaryFilter& filter);
+// SQL for JobFilter::chosen.
 std::string failed_children(const ViewAddress& jobs, Window created);
 
 // Counts the jobs created in `window`, or for a summary the rows that they add up to.

@@ -69,26 +69,41 @@ Read SummaryReads::sums_of(Window window, const std::string& label_keys) const {
           .needs_whole_hours = true};
 }
 
-std::vector<Read> SummaryReads::corrections(const WindowSet& as_jobs,
-                                            const WindowSet& as_sums) const {
-  WindowSet read_now = as_jobs;
-  read_now.add(as_sums);
+std::vector<Read> SummaryReads::recounts(const WindowSet& hours) const {
   std::vector<Read> reads;
-
-  const Second read_until = store::coverage(reader_).jobs(jobs_.location).hull().to;
-  const Window unsettled{floor_to(std::max(open_since_, read_until - kJobLookback), kHour),
-                         floor_to(until_, kHour)};
   for (const auto& [keeping, windows] : kept_.windows) {
-    if (keeping.location != jobs_.location || keeping.kind != store::kSummary || open_since_ == 0) {
-      continue;
-    }
-    for (const Window window : without(windows.clip(unsettled), whole_hours(read_now))) {
+    if (keeping.location != jobs_.location || keeping.kind != store::kSummary) continue;
+    for (const Window window : windows.intersect(hours)) {
       check_scope(WindowSet(window));
       Read& recount = reads.emplace_back(sums_of(window, keeping.label_keys));
       recount.summary.lookback = kScriptLife;
       recount.summary.counts_only = recount.is_routine = true;
     }
   }
+  return reads;
+}
+
+std::vector<Read> SummaryReads::late_recounts() const {
+  const Window created = Window{until_ - kLongestJob, until_ - kJobLookback}.outer(kHour);
+  store::Result rows = reader_.query(store::sql_file(
+      "bigquery/outlived_hours", {{"location", store::quoted(jobs_.location)},
+                                  {"created", store::times_in("creation_time", created)},
+                                  {"until", store::literal(Time::at(until_))}}));
+  WindowSet hours;
+  while (rows.next()) hours.add({rows.integer(0), rows.integer(0) + kHour});
+  return recounts(hours);
+}
+
+std::vector<Read> SummaryReads::corrections(const WindowSet& as_jobs,
+                                            const WindowSet& as_sums) const {
+  WindowSet read_now = as_jobs;
+  read_now.add(as_sums);
+
+  const Second read_until = store::coverage(reader_).jobs(jobs_.location).hull().to;
+  const Window unsettled{floor_to(std::max(open_since_, read_until - kJobLookback), kHour),
+                         floor_to(until_, kHour)};
+  std::vector<Read> reads;
+  if (open_since_ > 0) reads = recounts(without(WindowSet(unsettled), whole_hours(read_now)));
 
   WindowSet detailed = detailed_;
   detailed.add(whole_hours(as_jobs));
@@ -119,7 +134,7 @@ WindowSet SummaryReads::days_of_older_jobs(Second created_before, Second alive_a
   return days;
 }
 
-std::vector<Read> SummaryReads::reads_of(Window window, bool is_poll) const {
+Read SummaryReads::read_of(Window window, bool is_poll) const {
   Read sums = sums_of(window, join(settings_.label_keys, ","));
   sums.is_routine = is_poll;
   // A poll follows on from a summary that told how old the jobs still open were.
@@ -128,11 +143,8 @@ std::vector<Read> SummaryReads::reads_of(Window window, bool is_poll) const {
   }
   const Second created = window.from - sums.summary.lookback;
   sums.summary.older = days_of_older_jobs(created, window.from);
-  Read notable = sums;
-  notable.kind = ReadKind::notable;
-  notable.jobs = {{created, window.to}, window.from, {created, until_}};
   sums.covers = window;
-  return {notable, sums};
+  return sums;
 }
 
 }  // namespace slotwise::bigquery

@@ -25,10 +25,13 @@ class SummaryReads {
   // statements that would otherwise count a second time as their stored script.
   std::vector<Read> corrections(const WindowSet& as_jobs, const WindowSet& as_sums) const;
 
-  // The notable jobs, then the sums and their coverage.
-  std::vector<Read> reads_of(Window window, bool is_poll) const;
+  // Of hours older than those, once a job that outlived kJobLookback has been seen to end.
+  std::vector<Read> late_recounts() const;
+
+  Read read_of(Window window, bool is_poll) const;
 
  private:
+  std::vector<Read> recounts(const WindowSet& hours) const;
   void check_scope(const WindowSet& replaced) const;
   WindowSet days_of_older_jobs(Second created_before, Second alive_at) const;
   Read sums_of(Window window, const std::string& label_keys) const;

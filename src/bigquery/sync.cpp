@@ -6,8 +6,9 @@
 #include "base/text.h"
 #include "bigquery/decoder.h"
 #include "bigquery/sizing.h"
+#include "bigquery/sync_tally.h"
+#include "bigquery/usual_runs.h"
 #include "model/capacity.h"
-#include "store/sql.h"
 
 namespace slotwise::bigquery {
 namespace {
@@ -39,17 +40,23 @@ class Sync {
 
   Answer run(SyncPlan plan) {
     for (Read& read : plan.reads) queue_.push_back({std::move(read)});
+    summarized_ = std::move(plan.summarized);
     try {
       read_all();
+      for (const ViewAddress& jobs : summarized_) follow_up(jobs);
     } catch (const Error& error) {
       record_end(error.what(), false);
       throw;
     }
     for (const ViewAddress& address : plan.swept) {
-      if (!denied_.contains(address) && !put_off_) ledger_.set_last_read(address, until_);
+      if (!tally_.denied.contains(address) && !tally_.put_off)
+        ledger_.set_last_read(address, until_);
     }
-    Answer answer = summary();
-    record_end(answer.exit_code == 0 ? "" : answer.notes.front(), !put_off_);
+    Answer answer = [&] {
+      store::Reader reader(store_);
+      return describe(tally_, reader, settings_, until_);
+    }();
+    record_end(answer.exit_code == 0 ? "" : answer.notes.front(), !tally_.put_off);
     return answer;
   }
 
@@ -73,11 +80,20 @@ class Sync {
       };
       try {
         Finished finished = client_.api().await(next.query, progress, "");
-        if (!denied_.contains(next.read.address)) take(next.read, std::move(finished), progress);
+        if (!tally_.denied.contains(next.read.address))
+          take(next.read, std::move(finished), progress);
       } catch (const Refusal& refusal) {
         handle(next.read, refusal);
       }
     }
+  }
+
+  void follow_up(const ViewAddress& jobs) {
+    if (store::Reader reader(store_); !tally_.denied.contains(jobs)) {
+      do_next(plan_follow_ups(reader, settings_, jobs, until_));
+    }
+    read_all();
+    if (!tally_.denied.contains(jobs) && !tally_.put_off) followed_up_.push_back(jobs.location);
   }
 
   // A read that is left without a query is skipped.
@@ -87,9 +103,9 @@ class Sync {
     for (size_t index = 0; index < std::min(kQueriesAhead, queue_.size()); ++index) {
       Pending& pending = queue_[index];
       if (index > 0 && queue_[index - 1].read.comes_first()) return;
-      if (pending.query.valid() || denied_.contains(pending.read.address)) continue;
+      if (pending.query.valid() || tally_.denied.contains(pending.read.address)) continue;
       if (!may_backfill) {
-        put_off_ = true;
+        tally_.put_off = true;
         continue;
       }
       pending.query = std::async(std::launch::async, [this, read = pending.read] {
@@ -106,7 +122,7 @@ class Sync {
     if (const std::vector<Read> parts = halves(read, refusal); !parts.empty()) {
       do_next(parts);
     } else if (refusal.is_lack_of_access() || read.kind == ReadKind::options) {
-      denied_.emplace(read.address, refusal.what());
+      tally_.denied.emplace(read.address, refusal.what());
     } else if (refusal.reason == "bytesBilledLimitExceeded") {
       throw Error(
           "{} Raise bigquery.max_query_gib: BigQuery holds it against an estimate, which "
@@ -133,17 +149,20 @@ class Sync {
     }
     const std::scoped_lock turn(window_being_written());
     store::Writer writer(store_, request_.now, [&](auto, auto) { progress("", 1); });
-    if (read.kind == ReadKind::jobs || read.kind == ReadKind::notable)
+    if (read.kind == ReadKind::jobs)
       write_jobs(read, std::move(finished), progress, writer);
     else if (read.kind == ReadKind::summary)
       write_summary(read, std::move(finished), progress, writer);
+    else if (read.kind == ReadKind::usual_runs)
+      client_.read(std::move(finished), progress,
+                   [&](Cells cells) { keep_usual_runs(writer, cells); });
     else if (read.kind == ReadKind::capacity)
       write_capacity(read, std::move(finished), progress, writer);
     else
       write_options(read, std::move(finished), progress, writer);
     record_unread(writer, false);
     for (const auto& [id, counts] : commit(writer)) {
-      store::RowCounts& sum = counts_[{id, read.address.location}];
+      store::RowCounts& sum = tally_.counts[{id, read.address.location}];
       sum = {sum.added + counts.added, sum.updated + counts.updated, sum.known + counts.known};
     }
   }
@@ -153,14 +172,13 @@ class Sync {
     client_.read(std::move(finished), progress, [&](Cells cells) {
       const Second created = parse_number<Second>(cells[2]).value_or(read.window.from);
       jobs.push_back({std::string(cells[0]), std::string(cells[1]), created, created});
+      const Second ended = parse_number<Second>(cells[3]).value_or(kForever);
+      for (Pending& pending : queue_) {
+        if (pending.read.address != read.address || ended < pending.read.window.from) continue;
+        pending.read.summary.older.add(Window{created, created + 1}.outer(kDay));
+      }
     });
     std::ranges::sort(jobs, {}, &UnfinishedJob::created);
-    for (Pending& pending : queue_) {
-      if (pending.read.address != read.address) continue;
-      for (const UnfinishedJob& job : jobs) {
-        pending.read.summary.older.add(Window{job.created, job.created + 1}.outer(kDay));
-      }
-    }
     return reads_of_unfinished(read.address, jobs, until_);
   }
 
@@ -185,18 +203,28 @@ class Sync {
     client_.read(std::move(finished), progress, [&](Cells cells) {
       if (cells[0] == kOpenPart) {
         open_since = parse_number<Second>(cells[1]);
-        return;
+      } else if (cells[0] == kJobPart) {
+        decoder_.add_notable_job(cells, location, writer);
+      } else {
+        decoder_.add_summary(cells, summary);
+        ++tally_.summary_rows[location];
       }
-      decoder_.add_summary(cells, summary);
-      ++summary_rows_[location];
     });
     summary.finish();
+    writer.end_job_source(until_);
     if (open_since) ledger_.set_open_since(read.address, *open_since);
     cover_jobs(read, writer);
   }
 
-  static void cover_jobs(const Read& read, store::Writer& writer) {
+  void cover_jobs(const Read& read, store::Writer& writer) {
     if (read.covers.empty()) return;
+    if (store::Reader reader(store_); std::ranges::contains(summarized_, read.address)) {
+      const std::string& location = read.address.location;
+      store::set_runs_unread_since(
+          writer, location,
+          std::min(read.covers.from,
+                   store::runs_unread_since(reader, location).value_or(kForever)));
+    }
     store::Source source = source_of(read.address);
     for (const ViewId id : {ViewId::jobs, ViewId::jobs_timeline}) {
       source.view = id;
@@ -234,7 +262,7 @@ class Sync {
 
   store::WriteSummary commit(store::Writer& writer) {
     const UsageByLocation usage = client_.take_usage();
-    for (const auto& [location, part] : usage) billed_[location] += part;
+    for (const auto& [location, part] : usage) tally_.billed[location] += part;
     ledger_.add_usage(until_, usage);
     ledger_.save(writer);
     return writer.commit();
@@ -244,7 +272,7 @@ class Sync {
   void record_unread(store::Writer& writer, bool tried_everything) const {
     std::map<std::string_view, std::set<std::string>> unread{{kUnreadCapacity, {}},
                                                              {kUnreadJobs, {}}};
-    for (const auto& [address, why] : denied_) {
+    for (const auto& [address, why] : tally_.denied) {
       if (!address.scope.empty()) {
         unread[kUnreadJobs].insert(address.location);
       } else if (address.name != kProjectOptions) {
@@ -262,10 +290,10 @@ class Sync {
     ledger_.end_attempt(to_second(request_.now), error, routine_);
     store::Writer writer(store_, request_.now, [](auto, auto) {});
     record_unread(writer, tried_everything);
+    for (const std::string& location : followed_up_)
+      store::set_runs_unread_since(writer, location, std::nullopt);
     commit(writer);
   }
-
-  Answer summary();
 
   store::Store& store_;
   const Settings& settings_;
@@ -276,70 +304,13 @@ class Sync {
   Decoder decoder_;
   Client client_;
   std::deque<Pending> queue_;  // after client_, which its threads use
-  std::map<ViewAddress, std::string> denied_;
-  bool put_off_ = false;  // for the budget's sake
-  std::map<std::pair<ViewId, std::string>, store::RowCounts> counts_;
-  std::map<std::string, int64_t> summary_rows_;  // by location
+  std::vector<ViewAddress> summarized_;
+  std::vector<std::string> followed_up_;  // locations
+  SyncTally tally_;
   double bytes_to_store_ = 0;
-  UsageByLocation billed_;
+
   UsageByLocation routine_;
 };
-
-Answer Sync::summary() {
-  Answer answer{{{"view", "location", "added", "updated", "known"}}};
-  for (const auto& [key, counts] : counts_) {
-    answer.table.rows.push_back({std::string(view(key.first).name), key.second, counts.added,
-                                 counts.updated, counts.known});
-  }
-  for (const auto& [location, rows] : summary_rows_) {
-    answer.table.rows.push_back({"summary", location, rows, int64_t{0}, int64_t{0}});
-  }
-
-  std::map<std::string, std::pair<std::vector<std::string>, std::string>> unread;
-  std::vector<std::string> optionless;
-  for (const auto& [address, why] : denied_) {
-    const std::string where = fmt::format("{} in {}", address.project, address.location);
-    if (address.name == kProjectOptions) {
-      optionless.push_back(where);
-      continue;
-    }
-    unread[where].first.emplace_back(address.name);
-    unread[where].second = why;
-  }
-  for (const auto& [where, failure] : unread) {
-    answer.exit_code = 1;
-    answer.notes.push_back(
-        fmt::format("Totals are partial: {} of {} could not be read. `slotwise doctor` names what "
-                    "is missing. {}",
-                    name_some(failure.first, 3), where, failure.second));
-  }
-  if (!optionless.empty()) {
-    answer.notes.push_back(fmt::format(
-        "The project options of {} could not be read, so fluid scaling and reservation fairness "
-        "are unknown there.",
-        name_some(optionless)));
-  }
-  if (put_off_) answer.notes.emplace_back("The month's budget ran out before all was read.");
-  if (settings_.from > 0 && settings_.from < until_ - kRetention - kDay) {
-    answer.notes.emplace_back("BigQuery keeps 180 days, so nothing earlier was read.");
-  }
-  store::Reader reader(store_);
-  for (const std::string& location : settings_.locations) {
-    if (!denied_.contains(job_view(settings_, location)) &&
-        reader.integer("SELECT 1 FROM job_facts WHERE location = " + store::quoted(location) +
-                       " AND NOT starts_with(job_id, " + store::quoted(kOwnJobPrefix) +
-                       ") LIMIT 1") == 0) {
-      answer.notes.push_back(fmt::format(
-          "No jobs were found in {}. BigQuery gives no error for a location that you do not use.",
-          location));
-    }
-  }
-  const Usage billed = total(billed_);
-  answer.notes.push_back(fmt::format("BigQuery billed {} for this sync, in {}.",
-                                     readable_bytes(billed.bytes_billed),
-                                     counted(billed.queries, "job")));
-  return answer;
-}
 
 }  // namespace
 

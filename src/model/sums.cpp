@@ -68,7 +68,7 @@ Sum outcomes() {
           "job_facts",
           "end_time",
           "counted AND COALESCE(state, 'DONE') = 'DONE'",
-          {"location", "reservation_id", "project_id"},
+          {"location", "reservation_id", "project_id", "error_reason"},
           {{"finished_jobs", "1"},
            {"errors", "IF(error_reason IS NULL, 0, 1)"},
            // A query that reads anything is billed for at least 10 MB.

@@ -27,7 +27,7 @@ void strike_summaries(KeptHours& kept, const std::string& location, Window hours
 
 SummaryWriter::SummaryWriter(Writer& writer, const Keeping& keeping, Window hours,
                              std::span<const SumId> sums)
-    : demand_(writer.connection(), "demand_hours") {
+    : demand_(writer.connection(), "demand_hours"), waits_(writer.connection(), "kept_waits") {
   Connection& connection = writer.connection();
   KeptHours kept = read_kept_hours(connection);
   if (detailed_hours(read_coverage(connection), kept, keeping.location).seconds_in(hours) > 0) {
@@ -38,7 +38,9 @@ SummaryWriter::SummaryWriter(Writer& writer, const Keeping& keeping, Window hour
     sums_.try_emplace(id, connection, std::string(sum(id).kept_table));
   }
   if (!sums_.contains(SumId::use)) return;
-  clear(connection, "demand_hours", keeping.location, seconds_in("period", hours));
+  for (const std::string_view table : {"demand_hours", "kept_waits"}) {
+    clear(connection, table, keeping.location, seconds_in("period", hours));
+  }
   strike_summaries(kept, keeping.location, hours);
   kept.windows[keeping].add(hours);
   write_kept_hours(connection, kept);
@@ -56,9 +58,15 @@ void SummaryWriter::add_sum(SumId id, Second start, std::span<const std::string_
 
 void SummaryWriter::add_demand(const DemandHour& demand) { append_demand(demand_, demand); }
 
+void SummaryWriter::add_wait(Second hour, std::string_view location,
+                             std::string_view reservation_id, Window wait) {
+  waits_.add(hour).add(location).add(reservation_id).add(wait.from).add(wait.to).end_row();
+}
+
 void SummaryWriter::finish() {
   for (auto& [id, table] : sums_) table.finish();
   demand_.finish();
+  waits_.finish();
 }
 
 WindowSet detailed_hours(const Coverage& coverage, const KeptHours& kept,
@@ -75,6 +83,7 @@ void give_back_to_facts(Writer& writer, const std::string& location, Window hour
     for (const Sum& sum : all_sums()) {
       clear(connection, sum.kept_table, location, time_in(sum, window));
     }
+    clear(connection, "kept_waits", location, seconds_in("period", window));
     writer.mark_changed(window);
   }
   strike_summaries(kept, location, hours);

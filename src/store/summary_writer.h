@@ -15,19 +15,22 @@ namespace slotwise::store {
 // transaction. It throws Error for hours that are sealed or whose every job is stored.
 class SummaryWriter {
  public:
-  // With SumId::use among the sums, demand is replaced too, and the hours become summaries.
-  // Without it they must be summaries already.
+  // With SumId::use among the sums, demand and waits are replaced too, and the hours become
+  // summaries. Without it they must be summaries already.
   SummaryWriter(Writer& writer, const Keeping& keeping, Window hours, std::span<const SumId> sums);
 
   // Keys and measures are in the order of the sum's declaration.
   void add_sum(SumId id, Second start, std::span<const std::string_view> keys,
                std::span<const std::optional<int64_t>> measures);
   void add_demand(const DemandHour& demand);
+  void add_wait(Second hour, std::string_view location, std::string_view reservation_id,
+                Window wait);
   void finish();
 
  private:
   std::map<SumId, Appender> sums_;
   Appender demand_;
+  Appender waits_;
 };
 
 // The hours for which a location's jobs were read one by one, in whole or in part, or are sealed.

@@ -145,7 +145,7 @@ test("errors: a spike in a project, not one that always fails as often", async (
   await slotwise.run("prune", "--before", iso(END));
   expectRow(only(await replay(slotwise, "errors")), {
     fired_at: time("10:05"),
-    summary: "5 of 5 jobs in shop failed within 30 min.",
+    summary: "5 of 5 jobs in shop failed within 30 min. The commonest reason was invalidQuery.",
   });
 });
 

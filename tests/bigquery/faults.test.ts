@@ -174,7 +174,8 @@ for (const signal of ["SIGKILL", "SIGINT"] as const) {
   test(`after ${signal} partway, the next sync reads only the rest and doubles nothing`, async (t) => {
     const { bigquery, slotwise } = await connected(t);
     bigquery.load(SMALL);
-    const readsMorning = (sql: string) => sql.includes('end_time >= TIMESTAMP "2026-05-04T00:00:00Z"');
+    const readsMorning = (sql: string) =>
+      readsJobs({ sql }) && sql.includes('end_time >= TIMESTAMP "2026-05-04T00:00:00Z"');
     bigquery.isRunning = ({ sql }) => readsMorning(sql);
     const child = slotwise.start(["sync"]);
     let progress = "";

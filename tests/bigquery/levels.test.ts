@@ -2,52 +2,100 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { at, between, days, failing, iso, job, SCRIPT, steady } from "../support/rows.ts";
+import { at, between, failing, iso, job, plusSeconds, type Row, SCRIPT, steady } from "../support/rows.ts";
 import type { Slotwise } from "../support/slotwise.ts";
-import { awkwardJobs, storedJobs, summarizing, viewsAt } from "./summaries.ts";
+import { alerts, awkwardJobs, storedJobs, summarizing, viewsAt } from "./summaries.ts";
 
-const BUSY = between(at("09:00"), at("12:00"));
-const REPORTS = [
-  ["daily", ...days(1)],
-  ["daily", "--by", "project,user,team,label:app", "--tz", "Asia/Kathmandu", ...days(1)],
-  ["hourly", "--by", "reservation,edition,job_type", ...BUSY],
-  ["timeline", "--step", "1s", ...between(at("09:58"), at("10:02"))],
-  ["timeline", "--step", "1m", ...BUSY],
-  ["utilization", ...BUSY],
-  ["errors", "--by", "project,reason,label:team", ...BUSY],
-  ["errors", ...between(at("10:00"), at("11:00"))],
-  ["bill", ...BUSY],
-  ["waste", ...BUSY],
-  ...["project", "user", "team", "label:app"].map((by) => ["chargeback", "--by", by, ...BUSY]),
-];
+/** Limits that awkwardJobs() crosses again and again. */
+const RULES = `[alerts]
+ceiling.for = "20s"
+queue.for = "12s"
+runaway = { slot_hours = 0.1, times_usual = 1.5 }
+errors = { count = 2, within = "150s" }
+budget.monthly = 12
+stale.after = "20m"`;
+
+function reports(from: Date): string[][] {
+  const busy = between(from, at("12:00"));
+  const day = between(from, at("00:00", 1));
+  const uneven = between(at("10:00:13"), at("10:59:41"));
+  return [
+    ["daily", ...day],
+    ["daily", "--by", "project,user,team,label:app", "--tz", "Asia/Kathmandu", ...day],
+    ["hourly", "--by", "reservation,edition,job_type", ...busy],
+    ["hourly", "--by", "user", "--project", "shop", "--tz", "Asia/Kolkata", ...busy],
+    ["timeline", "--step", "1s", ...between(from, at("10:02"))],
+    ["timeline", "--step", "7m", "--reservation", "etl", ...uneven],
+    ["utilization", ...busy],
+    ["utilization", ...uneven],
+    ["errors", "--by", "project,reason,label:team", ...busy],
+    [
+      "errors",
+      "--team",
+      "raj",
+      "--tz",
+      "Pacific/Chatham",
+      "--from",
+      "2026-05-04T22:45",
+      "--to",
+      "2026-05-05",
+    ],
+    ["bill", ...busy],
+    ["waste", ...busy],
+    ...["project", "user", "team", "label:app"].map((by) => ["chargeback", "--by", by, ...busy]),
+    ["chargeback", "--by", "project", "--user", "raj@example.com", ...between(at("10:15"), at("11:00"))],
+  ];
+}
 
 /** Sums of fractions may differ in their last digits with the order of the rows. */
 const rounded = (_key: string, value: unknown) =>
   typeof value === "number" ? Number(value.toPrecision(11)) : value;
 
-async function figures(slotwise: Slotwise) {
+async function figures(slotwise: Slotwise, from = at("09:00")) {
   const all: Record<string, unknown> = {};
-  for (const words of REPORTS) {
+  for (const words of reports(from)) {
     const { rows } = await slotwise.answer("report", ...words);
     assert.notEqual(rows.length, 0, words.join(" "));
     all[words.join(" ")] = JSON.parse(JSON.stringify(rows, rounded));
   }
+  all.alerts = await alerts(slotwise, ...between(from, at("12:00")));
   return all;
 }
 
-for (const seed of [1, 2]) {
-  test(`a summary gives the reports that every job gives (seed ${seed})`, async (t) => {
+// SEEDS=30 ./dev test tests/bigquery/levels.test.ts tries more organizations.
+const SEEDS = Number(process.env.SEEDS ?? 2);
+
+test("a summary gives the reports and alerts that every job gives", async (t) => {
+  const fired = new Set<unknown>();
+  for (let seed = 1; seed <= SEEDS; seed++) {
     const jobs = awkwardJobs(seed);
-    const { bigquery, slotwise: whole } = await summarizing(t);
-    const { slotwise: summary } = await summarizing(t, bigquery);
-    whole.now = summary.now = at("11:00");
-    bigquery.load(viewsAt(at("11:00"), jobs));
-    await whole.run("sync", "--from", iso(at("09:00")));
-    await summary.run("sync", "--detail", "summary", "--from", iso(at("09:00")));
-    assert.deepEqual(await figures(summary), await figures(whole));
+    const { bigquery, slotwise: whole } = await summarizing(t, undefined, RULES);
+    const { slotwise: summary } = await summarizing(t, bigquery, RULES);
+    // With an even seed, some jobs begin before the time that is read.
+    const from = at(seed % 2 ? "09:00" : "10:00");
+    for (const now of [plusSeconds(at("10:01"), 60 * ((seed * 13) % 16)), at("11:00")]) {
+      whole.now = summary.now = now;
+      bigquery.load(viewsAt(now, jobs));
+      await whole.run("sync", "--from", iso(from));
+      await summary.run("sync", "--detail", "summary", "--from", iso(from));
+      assert.deepEqual(await alerts(summary), await alerts(whole), `seed ${seed}`);
+    }
+    whole.now = summary.now = at("12:00");
+    const expected = await figures(whole, from);
+    assert.deepEqual({ seed, ...(await figures(summary, from)) }, { seed, ...expected });
     assert.ok((await storedJobs(summary)).length < (await storedJobs(whole)).length);
-  });
-}
+    for (const { rule } of expected.alerts as Row[]) fired.add(rule);
+  }
+  assert.deepEqual([...fired].sort(), [
+    "budget",
+    "ceiling",
+    "commitment",
+    "errors",
+    "queue",
+    "runaway",
+    "stale",
+  ]);
+});
 
 const SWITCHES = [
   ["summary", "summary", "summary", "summary"],
@@ -66,9 +114,9 @@ test("a store moves between the levels with nothing lost or counted twice", asyn
     job("heavy-failure", at("11:20"), steady(9, 3), failing("stopped")),
     { ...script, job_id: "failed-by-itself", end_time: at("11:50") },
   ];
-  const { bigquery, slotwise: whole } = await summarizing(t);
+  const { bigquery, slotwise: whole } = await summarizing(t, undefined, RULES);
   const moved: Slotwise[] = [];
-  for (const _ of SWITCHES) moved.push((await summarizing(t, bigquery)).slotwise);
+  for (const _ of SWITCHES) moved.push((await summarizing(t, bigquery, RULES)).slotwise);
   for (const [step, now] of [at("10:00"), at("10:15"), at("11:40"), at("12:00")].entries()) {
     bigquery.load(viewsAt(now, jobs));
     for (const [index, slotwise] of moved.entries()) {

@@ -111,6 +111,7 @@ test("the access statement needs no credentials, and lists every field that a sy
     "base_second",
     "seconds",
     "created",
+    "ended",
     "found",
     "option_name",
     "option_value",

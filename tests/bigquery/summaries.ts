@@ -1,6 +1,7 @@
 // What the tests of --detail summary share.
 
 import type { TestContext } from "node:test";
+import { check } from "../alerts/scenes.ts";
 import { seededRandom } from "../support/expect.ts";
 import {
   at,
@@ -13,6 +14,7 @@ import {
   job,
   labelled,
   plusSeconds,
+  type Row,
   reservation,
   SCRIPT,
   timeline,
@@ -21,12 +23,13 @@ import type { Slotwise } from "../support/slotwise.ts";
 import { connected } from "./connected.ts";
 import type { BigQuery } from "./double.ts";
 
-const RESERVATIONS = [reservation("etl", 100, 300), reservation("bi", 50)];
+const RESERVATIONS = [reservation("etl", 100, 300), reservation("bi", 5, 0, { ignore_idle_slots: true })];
+const COMMITMENTS = [commitment("7", 100, { commitment_end_time: at("10:30", 30) })];
 export const CAPACITY = {
   RESERVATIONS,
   RESERVATION_CHANGES: RESERVATIONS,
-  CAPACITY_COMMITMENTS: [commitment("7", 100)],
-  CAPACITY_COMMITMENT_CHANGES: [commitment("7", 100)],
+  CAPACITY_COMMITMENTS: COMMITMENTS,
+  CAPACITY_COMMITMENT_CHANGES: COMMITMENTS,
 };
 
 const SETTINGS = `label_keys = ["app"]
@@ -65,7 +68,9 @@ export function awkwardJobs(seed: number, count = 40): JobRow[] {
         { reservation_id: null, total_bytes_billed: pick([null, random(50) * 2 ** 34]) },
         { reservation_id: "default-pipeline", job_type: "LOAD", statement_type: null },
       ]),
-      queuedSeconds: random(pick([1, 20])),
+      queuedSeconds: random(pick([1, 40])),
+      priority: pick(["INTERACTIVE", "INTERACTIVE", "BATCH"]),
+      destination_table: pick([null, { project_id: "shop", dataset_id: "marts", table_id: "orders" }]),
       project_id: pick(["shop", "ads"]),
       user_email: pick(["kim@example.com", "raj@example.com"]),
       ...labels(),
@@ -92,7 +97,7 @@ export function awkwardJobs(seed: number, count = 40): JobRow[] {
 /** The job views as BigQuery would show them at a moment. Queued seconds name no reservation. */
 export function viewsAt(now: Date, jobs: JobRow[]) {
   const created = jobs.filter((row) => row.creation_time < now);
-  const unfinished = { end_time: null, error_result: null, total_bytes_billed: null };
+  const unfinished = { end_time: null, error_result: null, total_bytes_billed: null, query_info: null };
   return {
     ...CAPACITY,
     JOBS: created.map((row) => {
@@ -105,6 +110,11 @@ export function viewsAt(now: Date, jobs: JobRow[]) {
       .filter((row) => (row.period_start as Date) < now)
       .map((row) => (row.state === "PENDING" ? { ...row, reservation_id: null } : row)),
   };
+}
+
+/** The alerts of a check, without the jobs that they name, which are the heaviest of those stored. */
+export async function alerts(slotwise: Slotwise, ...options: string[]): Promise<Row[]> {
+  return (await check(slotwise, ...options)).rows.map(({ job_ids: _, ...alert }) => alert);
 }
 
 export async function storedJobs(slotwise: Slotwise): Promise<string[]> {

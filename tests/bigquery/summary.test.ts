@@ -7,12 +7,13 @@ import {
   failing,
   hashed,
   iso,
-  type JobRow,
   job,
   labelled,
   plusSeconds,
   steady,
+  timeline,
 } from "../support/rows.ts";
+import type { Slotwise } from "../support/slotwise.ts";
 import { connected, jobViews, SMALL } from "./connected.ts";
 import { awkwardJobs, storedJobs, summarizing, viewsAt } from "./summaries.ts";
 import { Refusal } from "./warehouse.ts";
@@ -38,6 +39,7 @@ test("ten times the jobs on the same keys move no more rows", async (t) => {
     const jobs = Array.from({ length: 12 * copies }, (_, index) =>
       job(`job${index}`, plusSeconds(at("10:00", 0), 1200 * (index % 6)), [1 + (index % 12), 2], {
         project_id: index % 12 < 6 ? "shop" : "ads",
+        queuedSeconds: index === 1 || index === 4 ? 60 : 1 + (index % 53),
         ...labelled({ app: "dbt", run: `${index}` }),
         ...hashed(`hash${index}`),
       }),
@@ -102,36 +104,6 @@ test("opening another job fetches it with its neighbours, once, and changes no t
   assert.deepEqual(await slotwise.report("hourly"), before);
 });
 
-test("alerts fire and clear at the same moments at both levels", async (t) => {
-  const jobs: JobRow[] = [
-    job("hog", at("10:00"), steady(500, 400)),
-    job("waiter", at("10:05:10"), [1], { queuedSeconds: 200 }),
-    job("later-waiter", at("10:06:40"), [1], { queuedSeconds: 150 }),
-    ...Array.from({ length: 8 }, (_, index) =>
-      job(`bad${index}`, plusSeconds(at("10:21"), 37 * index), [1], failing("invalidQuery")),
-    ),
-  ];
-  const rules = `[alerts]
-ceiling.for = "5m"
-queue.for = "2m"
-errors.count = 5
-runaway.slot_hours = 10`;
-  const fired = async (detail: string) => {
-    const { bigquery, slotwise } = await summarizing(t, undefined, rules);
-    slotwise.now = at("12:00");
-    bigquery.load(viewsAt(at("12:00"), jobs));
-    await slotwise.run("sync", "--detail", detail, "--from", iso(at("09:00")));
-    const words = ["check", ...between(at("09:00"), at("12:00")), "--format", "json"];
-    const { rows } = JSON.parse((await slotwise.attempt(words)).stdout);
-    return rows.map(({ job_ids: _, ...alert }: Record<string, unknown>) => alert);
-  };
-  const expected = await fired("jobs");
-  assert.deepEqual(expected.map(({ rule }: { rule: string }) => rule).sort(), [
-    ...["ceiling", "errors", "queue", "runaway"],
-  ]);
-  assert.deepEqual(await fired("summary"), expected);
-});
-
 test("metrics are the same at both levels", async (t) => {
   const scraped = async (detail: string) => {
     const { bigquery, slotwise } = await summarizing(t);
@@ -148,24 +120,30 @@ test("metrics are the same at both levels", async (t) => {
   assert.deepEqual(await scraped("summary"), expected);
 });
 
-test("a job older than the lookback is summed in every sync", async (t) => {
+test("a job that outlives the lookback is summed in every sync, and counted once it ends", async (t) => {
   const { bigquery, slotwise } = await summarizing(t);
-  const old = job("continuous", at("00:00", -20), [], { state: "RUNNING", end_time: null });
-  const seconds = (clock: string) =>
-    jobViews(job("continuous", at(clock), steady(36, 10))).JOBS_TIMELINE.map((row) => ({
-      ...row,
-      job_creation_time: old.creation_time,
-    }));
-  bigquery.load({ JOBS: [old], JOBS_TIMELINE: [...seconds("10:00"), ...seconds("11:10")] });
+  const created = at("00:00", -6);
+  const running = job("continuous", created, [], { state: "RUNNING", end_time: null });
+  const seconds = ["10:00", "11:10"]
+    .flatMap((clock) => timeline(job("continuous", at(clock), steady(36, 10))))
+    .map((row) => ({ ...row, job_creation_time: created }));
+  const failed = { ...running, ...failing("stopped"), state: "DONE", end_time: at("11:20") };
+  const sync = [...SUMMARY, "--from", iso(created)];
+  const figures = async (store: Slotwise) => [
+    (await store.report("hourly", ...between(at("10:00"), at("12:00")))).map((row) => row.slot_hours),
+    (await store.report("errors", ...between(created, at("12:00"))))[0].errors,
+  ];
   for (const clock of ["11:00", "11:15", "11:30"]) {
     slotwise.now = at(clock);
-    await slotwise.run(...SUMMARY);
+    bigquery.load({ JOBS: [clock < "11:20" ? running : failed], JOBS_TIMELINE: seconds });
+    await slotwise.run(...sync);
   }
-  const hours = await slotwise.report("hourly", ...between(at("10:00"), at("12:00")));
-  assert.deepEqual(
-    hours.map((row) => row.slot_hours),
-    [0.1, 0.1],
-  );
+  assert.deepEqual(await figures(slotwise), [[0.1, 0.1], 1]);
+
+  const { slotwise: afterwards } = await summarizing(t, bigquery);
+  afterwards.now = at("11:30");
+  await afterwards.run(...sync);
+  assert.deepEqual(await figures(afterwards), [[0.1, 0.1], 1]);
 });
 
 test("a summary that is too large is read in halves of whole hours", async (t) => {
