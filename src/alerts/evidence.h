@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "alerts/rule.h"
+#include "base/units.h"
 
 namespace slotwise::alerts {
 
 constexpr size_t kMostNamedJobs = 3;
-constexpr double kSlotMsPerHour = 3'600'000;
 
 // Of the jobs that `where` picks from job_use, those that used the most slots within the window.
 std::vector<NamedJob> heaviest_jobs(const analysis::Selection& selection, Window window,

@@ -99,15 +99,12 @@ Dimension Selection::dimension(std::string_view name, Rows rows) const {
 
 std::vector<Dimension> Selection::by(Rows rows) const {
   std::vector<Dimension> dimensions;
-  for (const std::string& names : request().options.all("by")) {
-    for (const std::string_view name : split(names, ',')) {
-      Dimension next = dimension(trim(name), rows);
-      if (std::ranges::contains(dimensions, next.sql, &Dimension::sql)) continue;
-      // A second label cannot have the same column as the first.
-      if (std::ranges::contains(dimensions, next.column, &Dimension::column))
-        next.column = trim(name);
-      dimensions.push_back(std::move(next));
-    }
+  for (const std::string& name : request().options.list("by")) {
+    Dimension next = dimension(name, rows);
+    if (std::ranges::contains(dimensions, next.sql, &Dimension::sql)) continue;
+    // A second label cannot have the same column as the first.
+    if (std::ranges::contains(dimensions, next.column, &Dimension::column)) next.column = name;
+    dimensions.push_back(std::move(next));
   }
   return dimensions;
 }

@@ -65,7 +65,7 @@ std::vector<Command> diagnose_commands() {
        "report slow-runs --last 7d", diagnose::slow_runs,
        report_options() + OptionList{{"top", "N", "How many runs to list (default 10)"}}},
       {"query-history", Route::report, "One query's runs, run time and slot time, day by day",
-       "report query-history --query 5d1c09", diagnose::query_history,
+       "report query-history --query HASH", diagnose::query_history,
        report_options() + OptionList{{"step", "LENGTH", "The length of a row (default 1d)"}}},
   };
 }

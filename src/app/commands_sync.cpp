@@ -1,5 +1,4 @@
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 
 #include "app/catalogue.h"
@@ -59,7 +58,7 @@ Answer init(const Request& given) {
                                               request.options.text("from").value_or(""));
   std::error_code unused;  // writing then fails, and says so
   create_directories(path.parent_path(), unused);
-  if (!(std::ofstream(path) << text << std::flush)) throw Error("cannot write {}", path.string());
+  write_file(path, text);
   return {.notes = {
               fmt::format("Wrote {}. Next: slotwise doctor, then slotwise serve.", path.string())}};
 }

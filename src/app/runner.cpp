@@ -104,6 +104,7 @@ const OptionList& common_options() {
       {"now", "TIME", "Pin the clock"},
       {"format", "FORMAT", "table (the default), csv, json or markdown"},
       {"section", "NAME", "Give only this list of the answer, such as a job's stages"},
+      {"width", "N", "Fit a table to N characters (default: the terminal's width; 0 is no limit)"},
   };
   return options;
 }
@@ -119,6 +120,7 @@ void validate(const Command& command, const Request& request) {
   // Mistakes in these would otherwise show only after the work is done.
   request.options.count("limit");
   request.options.count("offset");
+  request.options.count("width");
   chosen_format(command, request.options, output::Format::table);
 }
 
@@ -164,7 +166,8 @@ Answer run(const Command& command, store::Store* store, Request request,
 }
 
 Outcome outcome_of(const Command& command, const Options& options, const Answer& answer) {
-  return {output::render(answer, chosen_format(command, options, output::Format::table)),
+  return {output::render(answer, chosen_format(command, options, output::Format::table),
+                         options.count("width").value_or(0)),
           answer.exit_code};
 }
 

@@ -12,7 +12,7 @@ const Command* find_command(std::string_view name, bool is_report);
 const Option* find_option(const Command& command, std::string_view name);
 std::string title(const Command& command);  // "report daily" or "import"
 
-// store, config, now and format, which every command takes.
+// Those that every command takes.
 const OptionList& common_options();
 
 // Throws UsageError for an option or a number of arguments that the command does not take.

@@ -52,9 +52,7 @@ void read_config(const Command& command, Request& request) {
 
 std::string store_directory(const Request& request) {
   if (const auto directory = given(request.options, "store", "SLOTWISE_STORE")) return *directory;
-  if (const auto configured = request.config.text("store")) {
-    return fs::path(request.config.source()).parent_path() / *configured;
-  }
+  if (const auto configured = request.config.path("store")) return *configured;
   if (const auto directory = xdg_directory("XDG_DATA_HOME", ".local/share")) {
     return absolute_path(*directory);
   }

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -115,6 +116,20 @@ std::optional<bool> Config::flag(std::string_view key) const {
   if (node == nullptr) return std::nullopt;
   if (!node->is_boolean()) node_->refuse(key, "true or false");
   return node->value<bool>();
+}
+
+std::optional<Second> Config::duration(std::string_view key, Second least) const {
+  const auto given = text(key);
+  if (!given) return std::nullopt;
+  const auto length = parse_duration(*given);
+  if (length < least) node_->refuse(key, R"(a length of time such as "15m")");
+  return length;
+}
+
+std::optional<std::string> Config::path(std::string_view key) const {
+  const auto given = text(key);
+  if (!given) return std::nullopt;
+  return std::filesystem::path(source()).parent_path() / *given;
 }
 
 std::vector<std::string> Config::texts(std::string_view key) const {

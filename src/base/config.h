@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.h"
+
 namespace slotwise {
 
 // A table of a TOML file. A key is a name in it or a dotted path, and a missing key gives nothing.
@@ -27,8 +29,10 @@ class Config {
   std::optional<std::string> text(std::string_view key) const;  // of a string, number or boolean
   std::optional<double> number(std::string_view key) const;
   std::optional<bool> flag(std::string_view key) const;
-  std::vector<std::string> texts(std::string_view key) const;  // of an array, or of one string
-  std::vector<Config> tables(std::string_view key) const;      // of an array of tables
+  std::optional<Second> duration(std::string_view key, Second least = 1) const;
+  std::optional<std::string> path(std::string_view key) const;  // from the folder of source()
+  std::vector<std::string> texts(std::string_view key) const;   // of an array, or of one string
+  std::vector<Config> tables(std::string_view key) const;       // of an array of tables
   Config table(std::string_view key) const;
   std::vector<std::string> names() const;  // this table's own keys
   const std::string& source() const;

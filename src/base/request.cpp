@@ -28,6 +28,14 @@ std::vector<std::string> Options::all(std::string_view name) const {
   return values;
 }
 
+std::vector<std::string> Options::list(std::string_view name) const {
+  std::vector<std::string> items;
+  for (const std::string& value : all(name)) {
+    for (const std::string_view item : split(value, ',')) items.emplace_back(trim(item));
+  }
+  return items;
+}
+
 std::optional<std::string> Options::text(std::string_view name) const {
   auto values = all(name);
   if (values.empty()) return std::nullopt;

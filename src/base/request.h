@@ -32,6 +32,7 @@ class Options {
 
   bool has(std::string_view name) const { return text(name).has_value(); }
   std::vector<std::string> all(std::string_view name) const;
+  std::vector<std::string> list(std::string_view name) const;    // all, split at commas
   std::optional<std::string> text(std::string_view name) const;  // the last one given
   std::optional<int64_t> count(std::string_view name) const;     // 0 or more
   std::optional<double> number(std::string_view name) const;

@@ -4,12 +4,14 @@
 #include <array>
 #include <cerrno>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <span>
 #include <sstream>
 
 #include "base/error.h"
+#include "base/time.h"
 
 namespace slotwise {
 
@@ -62,6 +64,12 @@ void append_json_string(std::string& json, std::string_view text) {
   json += '"';
 }
 
+std::string json_string(std::string_view text) {
+  std::string json;
+  append_json_string(json, text);
+  return json;
+}
+
 std::string read_file(const std::string& path) {
   const std::ifstream file(path, std::ios::binary);
   if (!file) throw Error("cannot read {}: {}", path, std::strerror(errno));
@@ -70,19 +78,38 @@ std::string read_file(const std::string& path) {
   return std::move(content).str();
 }
 
+void write_file(const std::string& path, std::string_view content) {
+  if (!(std::ofstream(path) << content << std::flush))
+    throw Error("cannot write {}: {}", path, std::strerror(errno));
+}
+
 std::string readable_number(double value) {
   if (std::abs(value) < 0.001) return value == 0 ? "0" : fmt::format("{:.1g}", value);
   if (std::abs(value) < 100) return fmt::format("{:.3g}", value);
-  std::string digits = fmt::format("{:.0f}", std::abs(value));
-  for (auto place = std::ssize(digits) - 3; place > 0; place -= 3) digits.insert(place, ",");
-  return value < 0 ? "-" + digits : digits;
+  // From 2^63 on, a number has no whole type to be grouped as.
+  if (!(std::abs(value) < 0x1p63)) return fmt::format("{:.3g}", value);
+  return fmt::format("{}{}", value < 0 ? "-" : "",
+                     fmt::group_digits(std::llround(std::abs(value))));
+}
+
+std::string readable_money(double amount) {
+  const double cents = std::round(std::abs(amount) * 100);
+  return fmt::format("{}{}.{:02.0f}", amount < 0 && cents > 0 ? "-" : "",
+                     readable_number(std::floor(cents / 100)), std::fmod(cents, 100));
 }
 
 std::string readable_duration(double seconds) {
-  if (seconds < 600) return readable_number(seconds) + " s";
-  if (seconds < 2 * 3600) return readable_number(seconds / 60) + " min";
-  if (seconds < 48 * 3600) return readable_number(seconds / 3600) + " h";
-  return readable_number(seconds / 86400) + " days";
+  // `parts` counts the smaller unit.
+  const auto in_two_units = [](double parts, int64_t parts_in_whole, std::string_view whole,
+                               std::string_view part) {
+    const auto [wholes, rest] = std::lldiv(std::llround(parts), parts_in_whole);
+    return fmt::format("{} {}{}", wholes, whole,
+                       rest == 0 ? "" : fmt::format(" {} {}", rest, part));
+  };
+  if (seconds < 2 * kMinute) return readable_number(seconds) + " s";
+  if (seconds < kHour) return in_two_units(seconds, 60, "min", "s");
+  if (seconds < 2 * kDay) return in_two_units(seconds / kMinute, 60, "h", "min");
+  return in_two_units(seconds / kHour, 24, "days", "h");
 }
 
 std::string readable_bytes(double bytes) {

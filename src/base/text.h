@@ -35,10 +35,13 @@ std::optional<Number> parse_number(std::string_view text) {
 }
 
 void append_json_string(std::string& json, std::string_view text);  // with its quotes
-std::string read_file(const std::string& path);                     // throws Error
+std::string json_string(std::string_view text);
+std::string read_file(const std::string& path);                      // throws Error
+void write_file(const std::string& path, std::string_view content);  // likewise
 
-// For sentences: 12,345 and 3.14; 45 s, 12 min and 3.5 h; 1.2 GiB; "1 job" and "2 jobs".
+// For sentences: 12,345 and 3.14; 1,234.50; 45 s and 3 h 30 min; 1.2 GiB; "1 job" and "2 jobs".
 std::string readable_number(double value);
+std::string readable_money(double amount);
 std::string readable_duration(double seconds);
 std::string readable_bytes(double bytes);
 std::string counted(int64_t count, std::string_view noun);

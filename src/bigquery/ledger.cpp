@@ -1,13 +1,13 @@
 #include "bigquery/ledger.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "base/zone.h"
 
 namespace slotwise::bigquery {
 namespace {
 
 constexpr std::string_view kPrefix = "sync/";
-constexpr double kBytesPerTib = 1LL << 40;
 
 std::string read_key(const ViewAddress& view) {
   return fmt::format("read/{}/{}/{}/{}", view.name, view.scope, view.project, view.location);

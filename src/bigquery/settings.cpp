@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "base/error.h"
 #include "base/http_client.h"
@@ -108,20 +107,6 @@ std::string read_endpoint(const Request& request) {
   return url;
 }
 
-Second duration(const Config& table, std::string_view key, Second otherwise) {
-  const auto text = table.text(key);
-  const auto length = text ? parse_duration(*text) : otherwise;
-  if (length.value_or(0) <= 0) {
-    throw Error("{}: 'bigquery.{}' must be a length of time such as \"15m\"", table.source(), key);
-  }
-  return *length;
-}
-
-std::string file(const Config& table, std::string_view key) {
-  const auto path = table.text(key);
-  return path ? std::filesystem::path(table.source()).parent_path() / *path : "";
-}
-
 double positive(const Config& table, std::string_view key, double otherwise) {
   const double value = table.number(key).value_or(otherwise);
   if (value > 0 && value < 1e9) return value;
@@ -141,12 +126,13 @@ Settings read_settings(const Request& request) {
       static_cast<int64_t>(std::ceil(positive(table, "notable_jobs", settings.notable_jobs)));
   settings.from = read_from(request);
   settings.endpoint = read_endpoint(request);
-  settings.ca_file = file(table, "ca_file");
-  settings.retry_for = duration(table, "retry_for", settings.retry_for);
+  settings.ca_file = table.path("ca_file").value_or("");
+  settings.retry_for = table.duration("retry_for").value_or(settings.retry_for);
   settings.store_query_text = table.flag("store_query_text").value_or(false);
-  settings.user_hash_key_file = file(table, "user_hash_key_file");
-  settings.poll_interval = duration(table, "poll_interval", settings.poll_interval);
-  settings.settings_interval = duration(table, "settings_interval", settings.settings_interval);
+  settings.user_hash_key_file = table.path("user_hash_key_file").value_or("");
+  settings.poll_interval = table.duration("poll_interval").value_or(settings.poll_interval);
+  settings.settings_interval =
+      table.duration("settings_interval").value_or(settings.settings_interval);
   settings.max_bytes_billed =
       static_cast<int64_t>(positive(table, "max_query_gib", kDefaultCapGib) * (1 << 30));
   settings.monthly_budget = positive(table, "monthly_budget", kDefaultMonthlyBudget);

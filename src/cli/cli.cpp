@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,18 +31,21 @@ int print(const app::Outcome& outcome) {
   return outcome.exit_code;
 }
 
-// A million jobs would take long to format, and nobody reads them on a screen.
-void limit_rows_on_a_terminal(const app::Command& command, Options& options) {
-  if (isatty(STDOUT_FILENO) == 1 && options.text("format").value_or("table") == "table" &&
-      app::find_option(command, "limit") != nullptr && !options.has("limit")) {
+void fit_to_terminal(const app::Command& command, Options& options) {
+  winsize screen{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &screen) != 0 ||
+      options.text("format").value_or("table") != "table")
+    return;
+  if (!options.has("width")) options.set("width", fmt::to_string(screen.ws_col));
+  // A million jobs would take long to format, and nobody reads them on a screen.
+  if (app::find_option(command, "limit") != nullptr && !options.has("limit"))
     options.set("limit", "1000");
-  }
 }
 
 app::Outcome run_command(const app::Command& command, Request request) {
   app::validate(command, request);
   app::apply_settings(command, request);
-  limit_rows_on_a_terminal(command, request.options);
+  fit_to_terminal(command, request.options);
   ProgressLine progress;
   request.progress = [&](std::string_view activity, std::optional<double> fraction) {
     progress.show(activity, fraction);

@@ -62,7 +62,11 @@ const CLI::App& innermost(const CLI::App& root) {
   std::vector<std::string> choices;
   for (const CLI::App* choice : parser.get_subcommands({})) choices.push_back(choice->get_name());
   std::string problem = unknown.empty() ? error.what() : "unexpected '" + unknown.front() + "'";
-  if (!choices.empty()) problem += "; choose from " + join(choices, ", ");
+  if (&parser == &root && !unknown.empty() && app::find_command(unknown.front(), true) != nullptr) {
+    problem += "; it is a report: slotwise report " + unknown.front();
+  } else if (!choices.empty()) {
+    problem += "; choose from " + join(choices, ", ");
+  }
   throw UsageError("{}\nSee 'slotwise{} --help'.", problem, path);
 }
 

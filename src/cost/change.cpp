@@ -79,10 +79,7 @@ struct Difference {
 std::vector<std::string> chosen_splits(const analysis::Selection& selection,
                                        const analysis::Selection& earlier,
                                        std::vector<std::string>& notes) {
-  std::vector<std::string> splits;
-  for (const std::string& list : selection.request().options.all("by")) {
-    for (const std::string_view name : split(list, ',')) splits.emplace_back(trim(name));
-  }
+  std::vector<std::string> splits = selection.request().options.list("by");
   if (!splits.empty()) return splits;
   splits = {"kind", "reservation", "project"};
   const auto is_kept = [&](const std::string& key) {

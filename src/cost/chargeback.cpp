@@ -125,7 +125,7 @@ Answer chargeback_report(store::Reader& reader, const Request& request) {
     const Share& share = rows[index];
     Row& row = answer.table.rows.emplace_back();
     std::ranges::transform(share.key, std::back_inserter(row), text_or_null);
-    row.emplace_back(share_of(share.slot_ms, kHour * 1000));
+    row.emplace_back(share.slot_ms / kSlotMsPerHour);
     row.emplace_back(static_cast<int64_t>(share.bytes_billed));
     std::ranges::move(parts_in_cents(share, cents[index]), std::back_inserter(row));
     row.push_back(share.is_known() ? from_cents(cents[index]) : Value());

@@ -78,7 +78,7 @@ Answer leaks_report(store::Reader& reader, const Request& request) {
                                  "cost", "slot_hours", "slot_cost"});
   std::map<Place, int64_t> slot_ms = on_demand_slot_ms(selection);
   for (const OnDemandCharge& leak : on_demand.charges) {
-    const double slot_hours = share_of(slot_ms[{leak.key[0], leak.location}], kHour * 1000);
+    const double slot_hours = slot_ms[{leak.key[0], leak.location}] / kSlotMsPerHour;
     const Money slot_cost = Money::of(prices.slot_hour(leak.location, "ENTERPRISE")) * slot_hours;
     answer.table.rows.push_back({text_or_null(leak.key[0]), leak.location,
                                  assigned_to(selection, leak), leak.jobs,

@@ -22,9 +22,7 @@ class Grouping {
   // `item` is the column that every row has: kind or cause.
   Grouping(const analysis::Selection& selection, std::string_view item)
       : zone_(selection.zone), item_(item), buckets_(analysis::Buckets::whole(selection.window)) {
-    for (const std::string& list : selection.request().options.all("by")) {
-      for (const std::string_view name : split(list, ',')) add(trim(name));
-    }
+    for (const std::string& name : selection.request().options.list("by")) add(name);
     if (period_ == "day") buckets_ = analysis::Buckets::every(kDay, selection.window, zone_);
     if (period_ == "month") buckets_ = analysis::Buckets::months(selection.window, zone_);
   }

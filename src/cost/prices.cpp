@@ -160,11 +160,9 @@ double Prices::spend_discount(Term term) const {
 }
 
 std::string Prices::readable(double amount) const {
-  const int64_t cents = std::llround(std::abs(amount) * 100);
-  const std::string digits = fmt::format("{}.{:02}", fmt::group_digits(cents / 100), cents % 100);
-  const std::string_view sign = amount < 0 && cents > 0 ? "-" : "";
-  if (currency_ == "USD") return fmt::format("{}${}", sign, digits);
-  return fmt::format("{}{} {}", sign, digits, currency_);
+  std::string text = readable_money(amount);
+  if (currency_ != "USD") return text + " " + currency_;
+  return text.insert(text.starts_with('-') ? 1 : 0, "$");
 }
 
 std::string Prices::basis() const {

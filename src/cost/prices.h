@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "base/config.h"
+#include "base/units.h"
 #include "model/capacity.h"
 
 namespace slotwise::cost {
 
 constexpr double kHoursPerMonth = 730;
-constexpr double kBytesPerTib = 1099511627776.0;
 
 enum class Term : uint8_t { pay_as_you_go, one_year, three_year };
 

@@ -1,6 +1,7 @@
 #include "demo/job_views.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "demo/stage_plan.h"
 #include "model/reservation_id.h"
 
@@ -9,7 +10,6 @@ namespace {
 
 constexpr int64_t kMiB = int64_t{1} << 20;
 constexpr int64_t kGiB = int64_t{1} << 30;
-constexpr Micros kMicrosPerMs = 1000;
 
 // Plans for all would slow the start, so only the jobs that a visitor is likely to open have one.
 bool keeps_plan(const Run& run, Second now) {

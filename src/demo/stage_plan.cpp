@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/units.h"
 
 namespace slotwise::demo {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 constexpr int64_t kBytesPerRecord = 180;
 constexpr int64_t kShuffledBytesPerRecord = 64;
 constexpr int64_t kRecordsPerWorker = 1'500'000;
-constexpr int64_t kMicrosPerMs = 1000;
 
 struct StepProfile {
   std::string_view name;

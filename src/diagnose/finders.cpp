@@ -5,6 +5,7 @@
 #include "analysis/ceiling.h"
 #include "analysis/summarized.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "diagnose/attention.h"
 #include "diagnose/explanation.h"
 #include "diagnose/query_runs.h"
@@ -148,7 +149,7 @@ std::vector<Finding> find_runaway_jobs(const analysis::Selection& selection) {
         {.kind = "runaway_job",
          .severity = high_if(!job.finished() || slot_ms >= slot_ms_a_day / 4),
          .title = fmt::format("{} used {} slot-hours{}", describe(job),
-                              readable_number(slot_ms / 1000 / kHour),
+                              readable_number(slot_ms / kSlotMsPerHour),
                               job.finished() ? " in one run" : " and has not finished"),
          .evidence = fmt::format(
              "That is {} of a mean day of {}{}. {} ran it on {}.", percent(slot_ms / slot_ms_a_day),
@@ -209,9 +210,9 @@ std::vector<Finding> find_regressions(const analysis::Selection& selection) {
                               time.regressed ? "slower" : "heavier"),
          .evidence = fmt::format("A run now takes {} and {} slot-hours, against {} and {} before.",
                                  readable_duration(time.lately.value_or(0)),
-                                 readable_number(work.lately.value_or(0) / 1000 / kHour),
+                                 readable_number(work.lately.value_or(0) / kSlotMsPerHour),
                                  readable_duration(time.before.value_or(0)),
-                                 readable_number(work.before.value_or(0) / 1000 / kHour)),
+                                 readable_number(work.before.value_or(0) / kSlotMsPerHour)),
          .page = "queries",
          .query_hash = query.hash});
   }
@@ -225,7 +226,8 @@ Finding describe_renewal(const CommitmentSpan& commitment, Second now, const Zon
           .severity = high_if(end - now <= kUrgentRenewal),
           .title = fmt::format(
               "A commitment of {} {} in {}", counted(commitment.slot_count, "slot"),
-              expires ? "expires" : "renews", counted((end - now + kDay - 1) / kDay, "day")),
+              expires ? "expires" : "renews",
+              end - now < kDay ? readable_duration(end - now) : counted((end - now) / kDay, "day")),
           .evidence =
               fmt::format("Commitment {} in {} ends on {}. {}", commitment.id,
                           commitment.pool.location, zone.day(end),

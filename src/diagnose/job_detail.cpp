@@ -12,12 +12,6 @@ namespace {
 
 constexpr size_t kMostChildren = 1000;
 
-std::string readable_labels(std::string_view json) {
-  std::vector<std::string> pairs;
-  for (const auto& [key, value] : parse_labels(json)) pairs.push_back(key + "=" + value);
-  return join(pairs, ", ");
-}
-
 Record details_of(store::Reader& reader, const JobRecord& job, const Plan& plan) {
   const Table texts = reader.table("SELECT error_message, query FROM job_facts WHERE " + job.row());
   return {

@@ -4,6 +4,7 @@
 
 #include "analysis/buckets.h"
 #include "base/error.h"
+#include "base/units.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/query_name.h"
 #include "diagnose/query_runs.h"
@@ -12,8 +13,6 @@
 
 namespace slotwise::diagnose {
 namespace {
-
-constexpr double kSlotMsPerHour = 1000.0 * kHour;
 
 struct LatestRun {
   std::string name;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/text.h"
+#include "base/units.h"
 #include "store/job_seconds.h"
 #include "store/sql.h"
 
@@ -152,7 +153,7 @@ Table holder_table(const Holders& holders, Second seconds, int64_t all_slot_ms) 
   for (const auto& [job, slot_ms] : holders.heaviest) {
     table.rows.push_back({job.job_id, text_or_null(job.project_id), job.location,
                           text_or_null(job.name()), text_or_null(job.user_email),
-                          text_or_null(job.reservation_id), slot_ms / 1000.0 / kHour,
+                          text_or_null(job.reservation_id), slot_ms / kSlotMsPerHour,
                           ratio(slot_ms / 1000.0, seconds), ratio(slot_ms, all_slot_ms)});
   }
   return table;

@@ -46,4 +46,10 @@ Labels parse_labels(std::string_view json) {
   return labels;
 }
 
+std::string readable_labels(std::string_view json) {
+  std::vector<std::string> pairs;
+  for (const auto& [key, value] : parse_labels(json)) pairs.push_back(key + '=' + value);
+  return join(pairs, ", ");
+}
+
 }  // namespace slotwise

@@ -75,5 +75,6 @@ using Labels = std::vector<std::pair<std::string, std::string>>;
 // A JSON object with sorted keys, so that equal labels are equal text. No labels give "".
 std::string labels_json(Labels labels);
 Labels parse_labels(std::string_view json);
+std::string readable_labels(std::string_view json);  // "app=dbt, team=ads"
 
 }  // namespace slotwise

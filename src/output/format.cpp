@@ -62,13 +62,13 @@ std::optional<Format> parse_format(std::string_view name) {
   return std::nullopt;
 }
 
-Rendered render(const Answer& answer, Format format) {
+Rendered render(const Answer& answer, Format format, size_t screen_width) {
   if (answer.text.empty() && format == Format::json) return {to_json(answer)};
   std::string notes;
   for (const std::string& note : answer.notes) notes += "note: " + printable_lines(note) + "\n";
   if (!answer.text.empty()) return {answer.text, notes};
   if (format == Format::csv) return {to_csv(answer.table), notes};
-  return {format == Format::table ? to_terminal(answer) : to_markdown(answer), notes};
+  return {format == Format::table ? to_terminal(answer, screen_width) : to_markdown(answer), notes};
 }
 
 }  // namespace slotwise::output

@@ -17,12 +17,13 @@ struct Rendered {
   std::string notes;   // for stderr; empty when the result holds them
 };
 
-Rendered render(const Answer& answer, Format format);
+// A table is fitted to `screen_width` characters, unless that is 0.
+Rendered render(const Answer& answer, Format format, size_t screen_width = 0);
 
 std::string to_json(const Answer& answer);
 std::string to_json_object(const std::vector<Section>& members);
 std::string to_csv(const Table& table);
-std::string to_terminal(const Answer& answer);
+std::string to_terminal(const Answer& answer, size_t screen_width);
 std::string to_markdown(const Answer& answer);
 
 std::string markdown_text(std::string_view text);  // with its markup escaped

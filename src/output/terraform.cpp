@@ -22,9 +22,7 @@ std::string quoted(std::string_view text) {
     const std::string_view pair = text.substr(place, 2);
     plain.append(pair == "${" || pair == "%{" ? 2 : 1, text[place]);
   }
-  std::string result;
-  append_json_string(result, plain);
-  return result;
+  return json_string(plain);
 }
 
 std::string label(const Pool& pool, std::string_view name) {

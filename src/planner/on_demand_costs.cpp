@@ -21,8 +21,7 @@ std::map<LocatedProject, OnDemandCost> read_on_demand_costs(const analysis::Sele
   while (rows.next()) {
     const cost::Money per_tib = cost::Money::of(prices.on_demand_tib(rows.text(0)));
     costs[LocatedProject(rows.text(0), rows.text(1))].if_moved =
-        rows.is_null(2) ? cost::Money::of(std::nullopt)
-                        : per_tib * (rows.real(2) / cost::kBytesPerTib);
+        rows.is_null(2) ? cost::Money::of(std::nullopt) : per_tib * (rows.real(2) / kBytesPerTib);
   }
   return costs;
 }

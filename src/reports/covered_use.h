@@ -4,11 +4,9 @@
 #include <vector>
 
 #include "analysis/use.h"
+#include "base/units.h"
 
 namespace slotwise::reports {
-
-constexpr double kSlotMsPerSlotHour = 3'600'000;
-constexpr double kSlotMsPerSlotDay = 86'400'000;
 
 using Key = std::vector<std::string>;
 

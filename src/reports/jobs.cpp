@@ -67,12 +67,6 @@ std::string where(const Selection& selection) {
   return join(tests, " AND ");
 }
 
-std::string readable_labels(std::string_view json) {
-  std::vector<std::string> pairs;
-  for (const auto& [key, value] : parse_labels(json)) pairs.push_back(key + '=' + value);
-  return join(pairs, ", ");
-}
-
 }  // namespace
 
 Answer jobs(store::Reader& reader, const Request& request) {

@@ -38,8 +38,8 @@ Metrics use_metrics(const Selection& selection) {
   };
   const auto is_named = [](const std::string& key) { return !key.empty(); };
   return {
-      {"slot_days",
-       static_cast<double>(read_use(selection, {}, whole).slot_ms()) / kSlotMsPerSlotDay, true},
+      {"slot_days", static_cast<double>(read_use(selection, {}, whole).slot_ms()) / kSlotMsPerDay,
+       true},
       {"avg_slots", mean_slots(selection)},
       {"peak_slots", or_null(read_peak_slots(selection))},
       {"projects", count("project", is_named)},

@@ -180,11 +180,11 @@ Answer use_over_time(store::Reader& reader, const Request& request, const Grain&
 }  // namespace
 
 Answer daily(store::Reader& reader, const Request& request) {
-  return use_over_time(reader, request, {kDay, "day", "slot_days", kSlotMsPerSlotDay});
+  return use_over_time(reader, request, {kDay, "day", "slot_days", kSlotMsPerDay});
 }
 
 Answer hourly(store::Reader& reader, const Request& request) {
-  return use_over_time(reader, request, {kHour, "hour", "slot_hours", kSlotMsPerSlotHour});
+  return use_over_time(reader, request, {kHour, "hour", "slot_hours", kSlotMsPerHour});
 }
 
 Answer heatmap(store::Reader& reader, const Request& request) {

@@ -24,7 +24,7 @@ Answer breakdown(store::Reader& reader, const Request& request) {
     const auto slot_ms = static_cast<double>(group.slot_ms);
     Row& row = answer.table.rows.emplace_back();
     append_key(row, group.key);
-    row.insert(row.end(), {slot_ms / kSlotMsPerSlotHour, slot_ms / kSlotMsPerSlotDay,
+    row.insert(row.end(), {slot_ms / kSlotMsPerHour, slot_ms / kSlotMsPerDay,
                            use.mean_slots(group.key, 0, group.slot_ms), slot_ms / all_slot_ms});
   }
   use.use().add_note(answer.notes);
@@ -43,7 +43,7 @@ Answer labels(store::Reader& reader, const Request& request) {
   Answer answer = selection.answer({"key", "value", "slot_hours"});
   for (const auto& [label, slot_ms] : slot_ms_by_label) {
     answer.table.rows.push_back(
-        {label.first, label.second, static_cast<double>(slot_ms) / kSlotMsPerSlotHour});
+        {label.first, label.second, static_cast<double>(slot_ms) / kSlotMsPerHour});
   }
   std::ranges::stable_sort(answer.table.rows, std::greater(),
                            [](const Row& row) { return std::get<double>(row.back()); });

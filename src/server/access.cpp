@@ -1,14 +1,13 @@
 #include "server/access.h"
 
-#include <fmt/ranges.h>
 #include <openssl/crypto.h>
-#include <openssl/hmac.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "app/settings.h"
 #include "base/error.h"
+#include "base/hmac.h"
 #include "base/resources.h"
 #include "base/text.h"
 #include "server/service.h"
@@ -141,14 +140,7 @@ bool Access::is_token(std::string_view given) const { return same_secret(trim(gi
 
 // The cookie holds no token. It outlasts a restart, and a new token ends it.
 std::string Access::session(Second expiry) const {
-  const std::string text = fmt::to_string(expiry);
-  std::array<unsigned char, 32> signature{};
-  if (HMAC(EVP_sha256(), token_.data(), static_cast<int>(token_.size()),
-           reinterpret_cast<const unsigned char*>(text.data()), text.size(), signature.data(),
-           nullptr) == nullptr) {
-    throw Error("cannot sign a session");
-  }
-  return fmt::format("{}.{:02x}", text, fmt::join(signature, ""));
+  return fmt::format("{}.{}", expiry, hmac_hex(token_, fmt::to_string(expiry)));
 }
 
 bool Access::has_session(const HttpRequest& request) const {

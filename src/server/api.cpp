@@ -59,13 +59,6 @@ HttpResponse answer(const Service& service, const app::Command& command, const H
                  app::chosen_format(command, request.options, output::Format::json));
 }
 
-Second time_limit(const Config& config) {
-  const auto text = config.text("serve.time_limit");
-  if (!text) return kDefaultTimeLimit;
-  if (const auto limit = parse_duration(*text)) return *limit;
-  throw Error("{}: 'serve.time_limit' must be a length of time such as \"90s\"", config.source());
-}
-
 }  // namespace
 
 std::string api_path(const app::Command& command) {
@@ -77,7 +70,7 @@ std::string api_path(const app::Command& command) {
 bool is_offered(const app::Option& option) { return option.kind != app::OptionKind::path; }
 
 void add_api(Service& service) {
-  const Second limit = time_limit(service.config());
+  const Second limit = service.config().duration("serve.time_limit", 0).value_or(kDefaultTimeLimit);
   for (const app::Command& command : app::catalogue()) {
     const std::string path = api_path(command);
     if (path.empty()) continue;

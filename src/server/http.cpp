@@ -69,10 +69,7 @@ void configure(httplib::Server& server) {
 }  // namespace
 
 HttpResponse error_response(int status, std::string_view message) {
-  HttpResponse response{.status = status, .body = "{\"error\":"};
-  append_json_string(response.body, message);
-  response.body += "}\n";
-  return response;
+  return {.status = status, .body = fmt::format("{{\"error\":{}}}\n", json_string(message))};
 }
 
 struct HttpServer::State {

@@ -15,12 +15,6 @@ namespace {
 constexpr std::string_view kText = R"({"type":"string"})";
 constexpr std::string_view kTexts = R"({"type":"array","items":{"type":"string"}})";
 
-std::string json_string(std::string_view text) {
-  std::string json;
-  append_json_string(json, text);
-  return json;
-}
-
 std::string parameter(std::string_view name, std::string_view help, std::string_view schema,
                       bool required = false) {
   return fmt::format(R"({{"name":{},"in":"query","description":{},"required":{},"schema":{}}})",

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include <cstdio>
-#include <filesystem>
 
 #include "base/temporary_directory.h"
+#include "base/text.h"
 #include "demo/demo.h"
 #include "server/access.h"
 #include "server/handover_client.h"
@@ -59,11 +59,8 @@ Door read_door(const Request& request) {
   if (address.host.empty() || !address.port) {
     throw UsageError("--listen: '{}' is not HOST:PORT, such as 127.0.0.1:8080", listen);
   }
-  const auto file = [&](std::string_view key) -> std::string {
-    const auto path = config.text(key);
-    return path ? std::filesystem::path(config.source()).parent_path() / *path : "";
-  };
-  const TlsFiles tls{file("serve.tls_certificate"), file("serve.tls_key")};
+  const TlsFiles tls{config.path("serve.tls_certificate").value_or(""),
+                     config.path("serve.tls_key").value_or("")};
   if (tls.certificate.empty() != tls.key.empty()) {
     throw Error("{}: 'serve.tls_certificate' and 'serve.tls_key' go together", config.source());
   }
@@ -86,7 +83,7 @@ void serve_until_stopped(const Door& door, store::Store& store, const Request& r
   http.start([&](const HttpRequest& asked) { return handle(service, door.access, asked); });
   // A terminal may still show a line of progress.
   if (isatty(STDERR_FILENO) == 1) std::fputs("\r\x1b[K", stderr);
-  std::fputs((output::printable(greeting) + "\n").c_str(), stderr);
+  std::fputs((output::printable_lines(greeting) + "\n").c_str(), stderr);
   std::puts(service.url().c_str());
   std::fflush(stdout);
   while (!stop_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
@@ -111,17 +108,21 @@ Answer serve(const Request& request) {
 
 Answer demo(const Request& asked) {
   Request request = asked;
-  request.config = Config::parse(demo::configuration(), "the demo");
+  const TemporaryDirectory directory("slotwise-demo-");
+  // A file, so that commands in another terminal know the teams too.
+  const std::string config = directory.path() + "/config.toml";
+  write_file(config, demo::configuration());
+  request.config = Config::load(config);
   // The clock stops where the made-up history ends, or the data would soon look stale.
   request.options.set("now", format_time(request.now));
   const Door door = read_door(request);
-  const TemporaryDirectory directory("slotwise-demo-");
   const auto store = store::Store::try_open(directory.path(), store::Access::write);
   demo::fill(*store, request.now, request.progress);
   serve_until_stopped(door, *store, request,
-                      "The data is made up. To ask it from another terminal: slotwise report "
-                      "utilization --store " +
-                          directory.path());
+                      fmt::format("The data is made up. To ask it from another terminal:\n"
+                                  "  export SLOTWISE_STORE={} SLOTWISE_CONFIG={}\n"
+                                  "  slotwise report utilization",
+                                  directory.path(), config));
   return {};
 }
 

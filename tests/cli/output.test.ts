@@ -25,6 +25,26 @@ test("a table aligns readable numbers and spells out control characters", async 
   ]);
 });
 
+test("columns that do not fit go on below, and sentences stand whole under their row", async (t) => {
+  const sentence = "word ".repeat(13).trim();
+  const query = `SELECT 'etl' AS name, '${sentence}' evidence, 1200 baseline_slots, 'over' verdict`;
+  assert.deepEqual((await printed(new Slotwise(t), "table", query, "--width", "24")).split("\n"), [
+    "name  baseline_slots",
+    "etl            1,200",
+    `    evidence: ${sentence}`,
+    "",
+    "name  verdict",
+    "etl   over",
+    "",
+  ]);
+});
+
+test("a hash stays whole, and a metric's name gives its row's unit", async (t) => {
+  const hash = "f".repeat(64);
+  const query = `SELECT 'bytes_processed' metric, '${hash}' query_hash, 2048 AS value`;
+  assert.match(await printed(new Slotwise(t), "table", query), new RegExp(`${hash}  2 KiB\n`));
+});
+
 test("Markdown keeps markup and bars as text", async (t) => {
   assert.equal(
     await printed(new Slotwise(t), "markdown", "SELECT '<b>a|b</b> _c_ d_e' job_id, 7 n"),

@@ -10,6 +10,7 @@ test("wrong usage exits 2 and names the mistake", async (t) => {
   const slotwise = new Slotwise(t);
   const mistakes: [string[], RegExp][] = [
     [["frobnicate"], /'frobnicate'.*import/],
+    [["utilization"], /slotwise report utilization/],
     [["report", "weekly"], /'weekly'.*daily/],
     [["report", "daily", "--colour", "red"], /--colour/],
     [["report", "daily", "extra"], /extra/],

@@ -117,7 +117,7 @@ test("attention lists each kind of trouble with where its evidence is", async (t
       "medium waste",
     ],
   );
-  expectRow(rows[0], { title: "etl was full for 60 min", from_time: iso(NOON), to_time: iso(at("13:00")) });
+  expectRow(rows[0], { title: "etl was full for 1 h", from_time: iso(NOON), to_time: iso(at("13:00")) });
   expectRow(rows[1], { page: "job", job_id: "runaway" });
   expectRow(rows[2], { page: "errors", from_time: iso(at("18:00")) });
   expectRow(only(rows, { kind: "long_queue" }), { job_id: "waited" });
