@@ -95,9 +95,7 @@ std::string_view remembered(Memo& memo, std::string_view cell, Make make) {
 
 void add_to(store::Writer& writer, const PackedJob& packed) {
   const Job& job = packed.job;
-  for (const JobSecond& second : packed.seconds) {
-    writer.add_second({job.location, job.project_id, job.job_id}, packed.ran_in, second);
-  }
+  writer.add_seconds({job.location, job.project_id, job.job_id}, packed.ran_in, packed.seconds);
   writer.add_job(job);
 }
 

@@ -107,8 +107,8 @@ void JobViews::add(const Run& run) {
   job.performance_insights = plan.performance_insights;
 
   for (Second second = run.created; second < run.started.value_or(calendar_.now()); ++second) {
-    writer_.add_second({job.location, job.project_id, job.job_id}, reservation_id,
-                       {second, 0, JobState::pending});
+    const JobSecond waited{second, 0, JobState::pending};
+    writer_.add_seconds({job.location, job.project_id, job.job_id}, reservation_id, {&waited, 1});
   }
   write(job, run.seconds);
 
@@ -147,11 +147,9 @@ void JobViews::add_script(const Submission& submission, const Script& script,
 }
 
 void JobViews::write(Job& job, const std::vector<JobSecond>& seconds) {
+  writer_.add_seconds({job.location, job.project_id, job.job_id}, job.reservation_id, seconds);
   int64_t slot_ms = 0;
-  for (const JobSecond& second : seconds) {
-    writer_.add_second({job.location, job.project_id, job.job_id}, job.reservation_id, second);
-    slot_ms += second.slot_ms;
-  }
+  for (const JobSecond& second : seconds) slot_ms += second.slot_ms;
   if (slot_ms > 0) job.total_slot_ms = slot_ms;
   job.state = job_state_name(job.end_time     ? JobState::done
                              : job.start_time ? JobState::running

@@ -40,6 +40,15 @@ struct Block {
   ColumnSet present;  // the columns that the file has shown so far
   std::vector<BlockColumn> columns = std::vector<BlockColumn>(known_columns().size());
 
+  // Of a timeline whose rows were gathered, as timeline_runs.h tells.
+  const store::Column* packed_seconds = nullptr;
+  const store::Column* rows_before = nullptr;
+
+  // The row's place in the file, from 1.
+  int64_t number_of(size_t row, int64_t number_before) const {
+    return (rows_before != nullptr ? rows_before->integer(row) : number_before) + 1;
+  }
+
   // For the row that is being made, which `++rows` ends.
   void set(ColumnId id, const Cell& cell) {
     present.set(id);
@@ -55,6 +64,7 @@ struct Dialect {
   bool ends_within_line = false;
   bool is_api_resources = false;
   bool omits_nulls = false;
+  bool is_gathered = false;      // a row may stand for many: see Block
   bool may_have_fillers = true;  // empty rows, or the header once more
 };
 

@@ -8,6 +8,7 @@
 #include "ingest/input_limits.h"
 #include "ingest/json_source.h"
 #include "ingest/parquet_source.h"
+#include "ingest/timeline_runs.h"
 
 namespace slotwise::ingest {
 namespace {
@@ -92,6 +93,7 @@ const store::Database& SourceOpener::database() {
                                                     {"threads", "2"},
                                                     {"temp_directory", ""},
                                                     {"enable_external_file_cache", "false"}});
+    register_timeline_runs(*database_);
   }
   return *database_;
 }

@@ -149,7 +149,8 @@ class Import {
       request_.progress(activity, source.fraction_read());
       columns = block->present;
       for (size_t row = 0; row < block->rows; ++row) {
-        reader.move_to(*block, row, ++number);
+        number = block->number_of(row, number);
+        reader.move_to(*block, row, number);
         if (dialect.may_have_fillers && reader.is_filler()) {
           ++fillers;
         } else {
@@ -159,7 +160,7 @@ class Import {
     }
     if (const auto note = mapper->finish(file.name, dialect)) notes_.push_back(*note);
     check_clock(file, target.view, reader.spelling());
-    warn_of_lost_rows(file, dialect, number - fillers);
+    if (!dialect.is_gathered) warn_of_lost_rows(file, dialect, number - fillers);
     totals_[target.view.id].columns &= columns;
   }
 

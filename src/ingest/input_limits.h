@@ -14,6 +14,7 @@ constexpr size_t kLargestJsonRecord = 256 * kMebibyte;  // pandas writes a whole
 constexpr size_t kDeepestNesting = 64;
 constexpr Window kAcceptedTimes{946'684'800, 4'102'444'800};  // the years 2000 to 2099
 constexpr int64_t kMostSlots = 100'000'000;
+constexpr int64_t kMostSlotMsInSecond = kMostSlots * 1000;
 constexpr int64_t kMostSlotMsInJob = 1'000'000'000'000'000;
 
 }  // namespace slotwise::ingest

@@ -1,6 +1,7 @@
 #include "ingest/job_rows.h"
 
 #include "base/text.h"
+#include "store/job_seconds.h"
 
 namespace slotwise::ingest {
 namespace {
@@ -49,23 +50,17 @@ class TimelineMapper : public RowMapper {
   explicit TimelineMapper(const FileTarget& target) : target_(target), fields_(target.view) {}
 
   void add(RowReader& row) override {
-    const auto start = row.number(period_start_);
-    if (!start) row.refuse_missing("period_start");
-    const auto slot_ms = row.number(period_slot_ms_);
-    has_slot_time_ |= slot_ms.has_value();
-    const JobSecond second{*start / kMicrosPerSecond, slot_ms.value_or(0), state(row),
-                           row.number(runnable_units_)};
-    needs_slot_time_ |= second.state != JobState::pending;
-
+    read_seconds(row);
     if (place_ == nullptr || row.written(reservation_id_) != written_reservation_ ||
         locations_.has_other_columns(row)) {
       read_reservation(row);
     }
-    place_->add(second.second);
+    for (const JobSecond& second : seconds_) place_->add(second.second);
     store::JobRef job{place_->location, row.text(project_id_), row.text(job_id_)};
     if (job.job_id.empty()) row.refuse_missing("job_id");
     if (job.project_id.empty()) job.project_id = target_.project;
-    if (target_.writer.add_second(job, reservation_, second)) add_job(row, job, second.second);
+    if (target_.writer.add_seconds(job, reservation_, seconds_))
+      add_job(row, job, seconds_.front().second);
   }
 
   std::optional<std::string> finish(const std::string& file_name, Dialect /*dialect*/) override {
@@ -76,6 +71,23 @@ class TimelineMapper : public RowMapper {
   }
 
  private:
+  void read_seconds(RowReader& row) {
+    seconds_.clear();
+    store::for_each_job_second(row.packed_seconds(), 0,
+                               [&](const JobSecond& second) { seconds_.push_back(second); });
+    if (!seconds_.empty()) {
+      has_slot_time_ = true;
+      return;
+    }
+    const auto start = row.number(period_start_);
+    if (!start) row.refuse_missing("period_start");
+    const auto slot_ms = row.number(period_slot_ms_);
+    has_slot_time_ |= slot_ms.has_value();
+    seconds_.push_back(
+        {to_second(*start), slot_ms.value_or(0), state(row), row.number(runnable_units_)});
+    needs_slot_time_ |= seconds_.back().state != JobState::pending;
+  }
+
   JobState state(RowReader& row) const {
     const auto written = row.written(state_);
     if (written == "RUNNING") return JobState::running;
@@ -111,6 +123,7 @@ class TimelineMapper : public RowMapper {
   ColumnId reservation_id_ = column_id("reservation_id");
   ColumnId project_id_ = column_id("project_id");
   ColumnId job_id_ = column_id("job_id");
+  std::vector<JobSecond> seconds_;
   std::string written_reservation_;  // of the row before, as are the next two
   std::string reservation_;
   FileExtent::Place* place_ = nullptr;

@@ -58,7 +58,8 @@ const std::set<std::string>& LocationFallback::told_by(const InputFile& file) {
   int64_t number = 0;
   while (const Block* block = source->next()) {
     for (size_t row = 0; row < block->rows; ++row) {
-      reader.move_to(*block, row, ++number);
+      number = block->number_of(row, number);
+      reader.move_to(*block, row, number);
       if (const std::string& location = columns.read(reader); !location.empty()) {
         told.insert(location);
         return told;

@@ -50,7 +50,7 @@ class Projection {
         type.starts_with("STRUCT") && type.ends_with(")[]")) {
       flat = flat_capacity_seconds(sql);
     }
-    query_.columns.push_back({name, flat.value_or(readable(sql, type))});
+    query_.columns.push_back({name, flat.value_or(readable(sql, type)), type});
   }
 
   // As a type that a Cell can hold. Timestamps are UTC whether or not the file says so.

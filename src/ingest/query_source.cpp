@@ -1,18 +1,16 @@
 #include "ingest/query_source.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/text.h"
+#include "ingest/timeline_runs.h"
 #include "store/sql.h"
 
 namespace slotwise::ingest {
 namespace {
 
-using Selected = std::map<ColumnId, const FileQuery::Column*>;
-
-Selected select_known(const FileQuery& query) {
-  Selected selected;
+SelectedColumns select_known(const FileQuery& query) {
+  SelectedColumns selected;
   for (const FileQuery::Column& column : query.columns) {
     const auto id = find_column(column.name);
     if (!id) continue;
@@ -40,7 +38,7 @@ std::optional<std::string> element_sql(const FileQuery& query, const SpreadArray
   const std::string prefix = fmt::format("{}_", array.name);
   std::vector<std::string> pairs;
   std::optional<std::string> telling;
-  for (const auto& [name, sql] : query.columns) {
+  for (const auto& [name, sql, type] : query.columns) {
     const std::string snake = snake_case(name);
     if (!snake.starts_with(prefix)) continue;
     const std::string member = snake.substr(prefix.size());
@@ -72,6 +70,11 @@ class QuerySource : public RowSource {
       block_.columns[ids_[index]].chunk = &result_->column(index);
     }
     rows_read_ += static_cast<double>(block_.rows);
+    if (query_.dialect.is_gathered && block_.rows > 0) {
+      block_.packed_seconds = &result_->column(ids_.size());
+      block_.rows_before = &result_->column(ids_.size() + 1);
+      rows_read_ = block_.rows_before->real(0);
+    }
     return &block_;
   }
 
@@ -99,7 +102,7 @@ class QuerySource : public RowSource {
   }
 
   std::string plan() {
-    const Selected selected = select_known(query_);
+    const SelectedColumns selected = select_known(query_);
     std::vector<std::string> columns;
     std::vector<std::string> names;
     for (const auto& [id, column] : selected) {
@@ -115,6 +118,12 @@ class QuerySource : public RowSource {
       columns.push_back(add(id, *element));
       gathered.push_back(
           fmt::format("to_json(list(k{0} ORDER BY position) FILTER (k{0} IS NOT NULL))", id));
+    }
+    if (const auto runs = gathered.empty()
+                              ? timeline_runs_sql(query_, selected, join(columns, ", "))
+                              : std::nullopt) {
+      query_.dialect.is_gathered = true;
+      return *runs;
     }
     std::string sql = fmt::format("SELECT {} FROM {}", join(columns, ", "), query_.from);
     if (gathered.empty()) return sql;

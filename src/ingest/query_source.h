@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@ struct FileQuery {
   struct Column {
     std::string name;  // as the file spells it
     std::string sql;
+    std::string type;  // DuckDB's, if the file gives one
   };
 
   std::string file_name;
@@ -27,6 +29,8 @@ struct FileQuery {
   // Says what is wrong with the file, given DuckDB's message.
   std::function<std::string(std::string_view)> explain;
 };
+
+using SelectedColumns = std::map<ColumnId, const FileQuery::Column*>;
 
 std::unique_ptr<RowSource> open_query(const store::Database& database, FileQuery query);
 

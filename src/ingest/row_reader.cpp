@@ -16,7 +16,7 @@ using enum FieldType;
 
 int64_t most_of(std::string_view path) {
   if (path == "total_slot_ms") return kMostSlotMsInJob;
-  if (path == "period_slot_ms") return kMostSlots * 1000;
+  if (path == "period_slot_ms") return kMostSlotMsInSecond;
   if (path == "period_autoscale_slot_seconds") return kMostSlots * kMinute;
   return path.contains("slot") ? kMostSlots : std::numeric_limits<int64_t>::max();
 }

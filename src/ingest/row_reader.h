@@ -55,6 +55,11 @@ class RowReader {
     return chunk->text(row_);
   }
   Value value(ColumnId id);
+  // Empty unless this row stands for a run of a timeline's rows.
+  std::string_view packed_seconds() const {
+    return block_->packed_seconds == nullptr ? std::string_view()
+                                             : block_->packed_seconds->text(row_);
+  }
 
   // An empty row, or the header once more where files were joined.
   bool is_filler();

@@ -21,21 +21,21 @@ std::string pack_capacity_seconds(std::vector<CapacitySecond> seconds) {
   const auto repeats = std::ranges::unique(seconds, {}, &CapacitySecond::second_of_minute);
   seconds.erase(repeats.begin(), repeats.end());
 
-  std::string packed;
+  VarintWriter packed;
   for (auto first = seconds.begin(); first != seconds.end();) {
     auto last = first;
     for (CapacitySecond expected = *first; last != seconds.end() && *last == expected; ++last) {
       ++expected.second_of_minute;
     }
-    put_varint(packed, first->second_of_minute);
-    put_varint(packed, last - first);
+    packed.put(first->second_of_minute);
+    packed.put(last - first);
     for (const auto member : kMembers) {
       const auto& value = *first.*member;
-      put_varint(packed, value ? zigzag(*value) + 1 : 0);
+      packed.put(value ? zigzag(*value) + 1 : 0);
     }
     first = last;
   }
-  return packed;
+  return std::string(packed.bytes());
 }
 
 std::vector<CapacitySecond> unpack_capacity_seconds(std::string_view packed) {

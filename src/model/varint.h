@@ -14,14 +14,38 @@ namespace slotwise {
 static_assert(std::endian::native == std::endian::little);
 constexpr uint32_t kVarintContinues = 0x80808080;
 
-inline void put_varint(std::string& bytes, uint64_t value) {
-  for (; value >= 1 << 28; value >>= 7) bytes += static_cast<char>(value | 0x80);
-  const int more_bytes = (std::bit_width(value | 1) - 1) / 7;
-  const auto word = static_cast<uint32_t>((value & 0x7f) | (value << 1 & 0x7f00) |
-                                          (value << 2 & 0x7f0000) | (value << 3 & 0x7f000000) |
-                                          (kVarintContinues & ((1U << 8 * more_bytes) - 1)));
-  bytes.append(std::bit_cast<std::array<char, 4>>(word).data(), more_bytes + 1);
-}
+class VarintWriter {
+ public:
+  void put(uint64_t value) {
+    constexpr size_t kLongestVarint = 12;  // and what the last copy writes past it
+    char* next = room_for(kLongestVarint);
+    for (; value >= 1 << 28; value >>= 7) *next++ = static_cast<char>(value | 0x80);
+    const int more_bytes = (std::bit_width(value | 1) - 1) / 7;
+    const auto word = static_cast<uint32_t>((value & 0x7f) | (value << 1 & 0x7f00) |
+                                            (value << 2 & 0x7f0000) | (value << 3 & 0x7f000000) |
+                                            (kVarintContinues & ((1U << 8 * more_bytes) - 1)));
+    size_ = next - room_.data() + more_bytes + 1;
+    std::memcpy(next, &word, sizeof word);
+  }
+
+  void put_text(std::string_view text) {
+    put(text.size());
+    size_ += text.copy(room_for(text.size()), text.size());
+  }
+
+  std::string_view bytes() const { return {room_.data(), size_}; }
+  void clear() { size_ = 0; }
+
+ private:
+  char* room_for(size_t count) {
+    if (size_ + count > room_.size()) [[unlikely]]
+      room_.resize(2 * (size_ + count));
+    return room_.data() + size_;
+  }
+
+  std::string room_;
+  size_t size_ = 0;
+};
 
 // Small magnitudes of either sign become small numbers.
 constexpr uint64_t zigzag(int64_t value) {
@@ -56,6 +80,13 @@ class VarintReader {
   }
 
   int64_t number() { return static_cast<int64_t>(bits()); }
+
+  std::string_view text() {
+    const size_t size = bits();
+    const std::string_view found = std::string_view(next_, end_).substr(0, size);
+    next_ += found.size();
+    return found;
+  }
 
  private:
   std::string_view::const_iterator next_;

@@ -22,7 +22,8 @@ struct Chunk {
 };
 using Chunks = std::vector<std::unique_ptr<Chunk>>;
 
-constexpr size_t kChunksInRowGroup = 60;
+// Each lot is one INSERT. Small lots start DuckDB sooner, and are still in the cache when it does.
+constexpr size_t kChunksInLot = 8;
 
 }  // namespace
 
@@ -76,13 +77,16 @@ struct Appender::State {
 
   void end_chunk(bool is_last) {
     duckdb_data_chunk_set_size(chunks.back()->rows, row);
-    if (is_last || chunks.size() == kChunksInRowGroup) {
-      if (sending.valid()) sending.get();
+    if (is_last || chunks.size() == kChunksInLot) {
+      auto send_in_turn = [this, before = std::move(sending),
+                           lot = std::exchange(chunks, {})] mutable {
+        if (before.valid()) before.get();
+        send(std::exchange(lot, {}));
+      };
       if (is_last || pace == kInStep) {
-        send(std::exchange(chunks, {}));
+        send_in_turn();
       } else {
-        sending = std::async(std::launch::async,
-                             [this, full = std::exchange(chunks, {})] { send(full); });
+        sending = std::async(std::launch::async, std::move(send_in_turn));
       }
     }
     if (!is_last) start_chunk();

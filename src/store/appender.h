@@ -14,7 +14,8 @@ namespace slotwise::store {
 // stream may be open on the connection meanwhile.
 class Appender {
  public:
-  // In the background, DuckDB compresses earlier rows while the caller makes the next ones.
+  // In the background, DuckDB compresses earlier rows while the caller makes the next ones. The
+  // caller is never held up, so its rows must fit in memory.
   enum Pace : uint8_t { kInStep, kInBackground };
 
   Appender(Connection& connection, const std::string& table, Pace pace = kInStep);

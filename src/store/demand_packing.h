@@ -13,21 +13,21 @@ namespace slotwise::store {
 // its distance from the second before and its two job counts. Most seconds follow one with the
 // same counts and need none.
 inline std::string pack_demand(Second hour, std::span<const DemandSecond> seconds) {
-  std::string packed;
+  VarintWriter packed;
   DemandSecond previous{hour};
   for (const DemandSecond& demand : seconds) {
     const bool has_header = demand.second != previous.second + 1 ||
                             demand.running_jobs != previous.running_jobs ||
                             demand.pending_jobs != previous.pending_jobs;
-    put_varint(packed, demand.slot_ms << 1 | (has_header ? 1 : 0));
+    packed.put(demand.slot_ms << 1 | (has_header ? 1 : 0));
     if (has_header) {
-      put_varint(packed, demand.second - previous.second);
-      put_varint(packed, demand.running_jobs);
-      put_varint(packed, demand.pending_jobs);
+      packed.put(demand.second - previous.second);
+      packed.put(demand.running_jobs);
+      packed.put(demand.pending_jobs);
     }
     previous = demand;
   }
-  return packed;
+  return std::string(packed.bytes());
 }
 
 // `room` holds an hour of seconds. Returns those of them that lie in the window.

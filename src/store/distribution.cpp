@@ -61,15 +61,15 @@ std::vector<Distribution::Level> Distribution::bands() const {
 std::string Distribution::pack() const {
   std::vector<Level> ordered = distinct_levels();
   if (ordered.empty()) ordered = bands();
-  std::string packed;
+  VarintWriter packed;
   int64_t previous_slot_ms = 0;
   for (const Level& level : ordered) {
     if (level.seconds == 0) continue;
-    put_varint(packed, level.slot_ms - previous_slot_ms);
-    put_varint(packed, level.seconds);
+    packed.put(level.slot_ms - previous_slot_ms);
+    packed.put(level.seconds);
     previous_slot_ms = level.slot_ms;
   }
-  return packed;
+  return std::string(packed.bytes());
 }
 
 std::vector<int64_t> Distribution::percentiles(const std::vector<int>& percents,

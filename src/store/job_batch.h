@@ -2,21 +2,20 @@
 
 #include <ankerl/unordered_dense.h>
 
-#include <deque>
 #include <memory_resource>
 #include <vector>
 
-#include "store/job_seconds.h"
 #include "store/writer.h"
 
 namespace slotwise::store {
 
 int64_t job_key(const JobRef& job);
 
-// Seconds of one job in one reservation, in the order that they came.
+// Seconds of one job in one reservation, as JobSecondsPacker packs them.
 struct SecondRun {
   std::string_view reservation_id;
-  JobSecondsPacker packer;
+  std::string_view packed;
+  Second period = 0;
   bool stored = false;
 };
 
@@ -31,44 +30,44 @@ struct StoredRows {
 struct BatchJob {
   int64_t key = 0;
   Job job;
-  std::vector<SecondRun> runs;
+  std::pmr::vector<SecondRun> runs;
   Second seen_until = 0;
   Second first_second = kForever;
+  Window family_created;
 
   std::string_view script_labels;
   bool has_children = false;
   bool has_failed_child = false;
 
   std::optional<StoredRows> stored;
-  int32_t listings = 0;                        // the rows of JOBS that named it
-  std::optional<JobState> described_in_state;  // by the timeline of the current source
+  int32_t listings = 0;  // the rows of JOBS that named it
 
   std::optional<int64_t> parent_key() const;
 };
 
-// Jobs and their seconds, gathered in memory until they are merged into the store.
+// Jobs and their seconds, in memory while they are merged into the store. Their text must be the
+// batch's own.
 class JobBatch {
  public:
   BatchJob* find(int64_t key);
   BatchJob& find_or_add(const JobRef& job);
 
-  void add_sighting(BatchJob& entry, const Job& job, bool is_older = false);
-  void add_second(BatchJob& entry, std::string_view reservation_id, const JobSecond& second,
-                  bool stored = false);
-  std::string_view keep(std::string_view text);  // a copy that lasts as long as the batch
+  // These last until clear().
+  std::string& records() { return records_; }  // from the spool
+  std::string_view keep(std::string_view text);
+  void keep_texts(Job& job);
 
-  std::deque<BatchJob>& jobs() { return jobs_; }
-  size_t bytes() const { return bytes_; }
+  auto& jobs() { return jobs_; }
+  void clear();
 
  private:
-  std::string_view copy(std::string_view text);
+  static constexpr size_t kSegmentBytes = size_t{1} << 16;
 
-  std::deque<BatchJob> jobs_;
+  std::string records_;
+  std::pmr::monotonic_buffer_resource memory_;
+  ankerl::unordered_dense::segmented_vector<BatchJob, std::allocator<BatchJob>, kSegmentBytes>
+      jobs_;
   ankerl::unordered_dense::map<int64_t, BatchJob*> by_key_;
-  std::pmr::monotonic_buffer_resource texts_;
-  ankerl::unordered_dense::set<std::string_view> shared_texts_;
-  BatchJob* last_ = nullptr;
-  size_t bytes_ = 0;
 };
 
 }  // namespace slotwise::store

@@ -12,41 +12,44 @@
 namespace slotwise::store {
 namespace {
 
-// A job may be stored with another creation time: a timeline without one gives its first second.
-Window creation_window(JobBatch& batch) {
-  Window created{kForever, 0};
-  for (BatchJob& entry : batch.jobs()) {
-    Job& job = entry.job;
-    const Second reach = job.creation_time ? kJobLookback : kLongestJob;
-    if (!job.creation_time) {
-      const Second started = job.start_time ? to_second(*job.start_time) : kForever;
-      job.creation_time = to_micros(std::min(entry.first_second, started));
-    }
-    const Second second = to_second(*job.creation_time);
-    const Second last_alive = job.end_time ? to_second(*job.end_time) : entry.seen_until;
-    widen(created, {second - reach, std::max(second + reach, last_alive + 1)});
+// When the job, or its script or children, may have been created as the store has it. A timeline
+// without a creation time gives its first second instead.
+Window settle_creation(BatchJob& entry) {
+  Job& job = entry.job;
+  const Second reach = job.creation_time ? kJobLookback : kLongestJob;
+  if (!job.creation_time) {
+    const Second started = job.start_time ? to_second(*job.start_time) : kForever;
+    job.creation_time = to_micros(std::min(entry.first_second, started));
   }
-  return created;
+  const Second second = to_second(*job.creation_time);
+  const Second last_alive = job.end_time ? to_second(*job.end_time) : entry.seen_until;
+  return {second - reach, std::max(second + reach, last_alive + 1)};
+}
+
+// When the stored jobs that `where` picks were created.
+Window stored_creations(Connection& connection, const std::string& where) {
+  Result span = connection.query(
+      "SELECT min(creation_time), max(creation_time) FROM job_facts WHERE " + where);
+  if (!span.next() || span.is_null(0)) return {};
+  return {to_second(span.integer(0)), to_second(span.integer(1)) + 1};
 }
 
 // Loads the batch's jobs, their parents, their children and their siblings.
 JobExtent load_families(Connection& connection, JobBatch& batch, Window created) {
-  const std::string in_window = times_in("creation_time", created);
-  if (connection.integer("SELECT 1 FROM job_facts WHERE " + in_window + " LIMIT 1") == 0) return {};
+  const Window stored = stored_creations(connection, times_in("creation_time", created));
+  if (stored.empty()) return {};
   std::vector<int64_t> keys;
   for (const BatchJob& entry : batch.jobs()) {
+    if (entry.family_created.clip(stored).empty()) continue;
     keys.push_back(entry.key);
     if (const auto parent_key = entry.parent_key()) keys.push_back(*parent_key);
   }
   // The keys alone are scanned first, so that the wide rows are read only where some match.
   const std::string related =
-      fmt::format("(job_key {0} OR parent_key {0})", among_keys(connection, keys));
-  Result span = connection.query(
-      fmt::format("SELECT min(creation_time), max(creation_time) FROM job_facts WHERE {} AND {}",
-                  in_window, related));
-  if (!span.next() || span.is_null(0)) return {};
-  const Window found{to_second(span.integer(0)), to_second(span.integer(1)) + 1};
-  return load_stored_jobs(connection, batch, times_in("creation_time", found) + " AND " + related);
+      fmt::format(" AND (job_key {0} OR parent_key {0})", among_keys(connection, keys));
+  const Window found = stored_creations(connection, times_in("creation_time", stored) + related);
+  if (found.empty()) return {};
+  return load_stored_jobs(connection, batch, times_in("creation_time", found) + related);
 }
 
 void link_families(JobBatch& batch) {
@@ -128,12 +131,7 @@ class Flush {
     Appender facts_table(context_.connection, "job_facts", Appender::kInBackground);
     Appender use_table(context_.connection, "job_use", Appender::kInBackground);
     RowCounts counted_before;
-    for (size_t index = 0; index < rewrites.size(); ++index) {
-      if (index % 4096 == 0) {
-        context_.progress("Storing jobs",
-                          static_cast<double>(index) / static_cast<double>(rewrites.size()));
-      }
-      const Rewrite& rewrite = rewrites[index];
+    for (const Rewrite& rewrite : rewrites) {
       const BatchJob& entry = *rewrite.entry;
       use_.build(entry, context_.now, entry.stored ? counted_before : timeline_counts_);
       const FactsRow facts = derive_facts(entry, use_);
@@ -176,7 +174,11 @@ class Flush {
 
 Window flush_jobs(JobBatch& batch, const FlushContext& context) {
   if (batch.jobs().empty()) return {};
-  const Window created = creation_window(batch);
+  Window created{kForever, 0};
+  for (BatchJob& entry : batch.jobs()) {
+    entry.family_created = settle_creation(entry);
+    widen(created, entry.family_created);
+  }
   const JobExtent extent = load_families(context.connection, batch, created);
   link_families(batch);
   Flush flush(context);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
 #include <string_view>
 
 #include "model/job.h"
@@ -14,23 +13,28 @@ namespace slotwise::store {
 // runnable units follow, and the state. Most seconds follow one like them and need none.
 class JobSecondsPacker {
  public:
-  explicit JobSecondsPacker(Second period = 0) : previous_(period) {}
+  // Starts afresh, and keeps its memory.
+  void restart(Second period = 0) {
+    packed_.clear();
+    previous_ = period;
+    kind_ = 0;
+  }
 
   void add(const JobSecond& second) {
     const uint8_t kind = (second.runnable_units ? 4 : 0) | static_cast<uint8_t>(second.state);
     const bool has_header = second.second != previous_ + 1 || kind != kind_;
-    put_varint(bytes_, static_cast<uint64_t>(second.slot_ms) << 1 | (has_header ? 1 : 0));
-    if (has_header) put_varint(bytes_, zigzag(second.second - previous_) << 3 | kind);
-    if (second.runnable_units) put_varint(bytes_, *second.runnable_units);
+    packed_.put(static_cast<uint64_t>(second.slot_ms) << 1 | (has_header ? 1 : 0));
+    if (has_header) packed_.put(zigzag(second.second - previous_) << 3 | kind);
+    if (second.runnable_units) packed_.put(*second.runnable_units);
     previous_ = second.second;
     kind_ = kind;
   }
 
-  const std::string& bytes() const { return bytes_; }
+  std::string_view bytes() const { return packed_.bytes(); }
 
  private:
-  std::string bytes_;
-  Second previous_;
+  VarintWriter packed_;
+  Second previous_ = 0;
   uint8_t kind_ = 0;
 };
 

@@ -26,10 +26,13 @@ void UseRows::merge_repeats(RowCounts& counts) {
                       !sighting.used.runnable_units, !sighting.run->stored);
   };
   const auto second_of = [](const Sighting& sighting) { return sighting.used.second; };
-  if (std::ranges::adjacent_find(sightings_, std::greater_equal(), second_of) != sightings_.end()) {
-    std::ranges::sort(sightings_, {}, rank);
+  if (std::ranges::adjacent_find(sightings_, std::greater_equal(), second_of) == sightings_.end()) {
+    counts.added += std::ranges::count_if(
+        sightings_, [](const Sighting& sighting) { return !sighting.run->stored; });
+    return;
   }
 
+  std::ranges::sort(sightings_, {}, rank);
   auto kept = sightings_.begin();
   for (auto first = sightings_.begin(); first != sightings_.end(); ++kept) {
     *kept = *first;
@@ -45,27 +48,34 @@ void UseRows::merge_repeats(RowCounts& counts) {
   sightings_.erase(kept, sightings_.end());
 }
 
-void UseRows::add(std::string_view reservation_id, const JobSecond& used) {
-  // Equal texts of a batch mostly share their address, which is quicker to compare.
-  const auto holds = [&](const UseRow& row) {
-    return used.second < row.period + kQuarterHour &&
-           (row.reservation_id.data() == reservation_id.data() ||
-            row.reservation_id == reservation_id);
-  };
-  auto row = rows_.rbegin();
-  while (row != rows_.rend() && used.second < row->period + kQuarterHour && !holds(*row)) ++row;
-  if (row == rows_.rend() || !holds(*row)) {
-    const Second period = floor_to(used.second, kQuarterHour);
-    rows_.emplace_back(period, reservation_id, 0, JobSecondsPacker(period));
-    row = rows_.rbegin();
+UseRow& UseRows::row_for(std::string_view reservation_id, Second second) {
+  const Second period = floor_to(second, kQuarterHour);
+  for (size_t index = row_count_; index-- > 0 && rows_[index].period == period;) {
+    if (rows_[index].reservation_id == reservation_id) return rows_[index];
   }
-  row->slot_ms += used.slot_ms;
-  row->seconds.add(used);
+  if (row_count_ == rows_.size()) rows_.emplace_back();
+  UseRow& row = rows_[row_count_++];
+  row.period = period;
+  row.slot_ms = 0;
+  row.seconds.restart(period);
+  return row;
+}
+
+inline void UseRows::add(std::string_view reservation_id, const JobSecond& used) {
+  // The seconds of a run share their reservation's address, which is quicker to compare than text.
+  if (last_row_ == nullptr || used.second >= last_row_->period + kQuarterHour ||
+      reservation_id.data() != last_row_->reservation_id.data()) {
+    last_row_ = &row_for(reservation_id, used.second);
+    last_row_->reservation_id = reservation_id;
+  }
+  last_row_->slot_ms += used.slot_ms;
+  last_row_->seconds.add(used);
 }
 
 void UseRows::build(const BatchJob& entry, Micros now, RowCounts& timeline_counts) {
   const Job& job = entry.job;
-  rows_.clear();
+  row_count_ = 0;
+  last_row_ = nullptr;
   estimated_ = entry.runs.empty();
   if (estimated_) {
     for (const JobSecond& used :
@@ -79,7 +89,7 @@ void UseRows::build(const BatchJob& entry, Micros now, RowCounts& timeline_count
   bool names_reservation = false;
   for (const SecondRun& run : entry.runs) {
     names_reservation |= !run.reservation_id.empty();
-    for_each_job_second(run.packer.bytes(), 0,
+    for_each_job_second(run.packed, run.period,
                         [&](const JobSecond& used) { sightings_.push_back({used, &run}); });
   }
   merge_repeats(timeline_counts);
@@ -93,13 +103,13 @@ void UseRows::build(const BatchJob& entry, Micros now, RowCounts& timeline_count
 
 int64_t UseRows::slot_ms() const {
   int64_t total = 0;
-  for (const UseRow& row : rows_) total += row.slot_ms;
+  for (const UseRow& row : rows()) total += row.slot_ms;
   return total;
 }
 
 Window UseRows::window() const {
-  return rows_.empty() ? Window{}
-                       : Window{rows_.front().period, rows_.back().period + kQuarterHour};
+  return rows().empty() ? Window{}
+                        : Window{rows().front().period, rows().back().period + kQuarterHour};
 }
 
 }  // namespace slotwise::store

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "store/job_batch.h"
+#include "store/job_seconds.h"
 
 namespace slotwise::store {
 
@@ -21,7 +22,7 @@ class UseRows {
   // estimate for an unfinished job.
   void build(const BatchJob& entry, Micros now, RowCounts& timeline_counts);
 
-  const std::vector<UseRow>& rows() const { return rows_; }  // in time order
+  std::span<const UseRow> rows() const { return {rows_.data(), row_count_}; }  // in time order
   bool estimated() const { return estimated_; }
   int64_t slot_ms() const;
   Window window() const;
@@ -34,9 +35,12 @@ class UseRows {
 
   void merge_repeats(RowCounts& counts);
   void add(std::string_view reservation_id, const JobSecond& used);
+  UseRow& row_for(std::string_view reservation_id, Second second);
 
   std::vector<Sighting> sightings_;
-  std::vector<UseRow> rows_;
+  std::vector<UseRow> rows_;  // those past the count keep their memory for the next job
+  size_t row_count_ = 0;
+  UseRow* last_row_ = nullptr;
   bool estimated_ = false;
 };
 

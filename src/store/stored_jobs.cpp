@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/job_merge.h"
 #include "store/appender.h"
 #include "store/job_rows.h"
 #include "store/sql.h"
@@ -13,6 +14,7 @@ BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, FactsRow facts,
                              std::string_view project_id) {
   Job& job = facts.job;
   if (!project_id.empty()) job.project_id = project_id;
+  batch.keep_texts(job);
   BatchJob& entry = batch.find_or_add({job.location, job.project_id, job.job_id});
   if (project_id.empty()) {
     RowHash hash;
@@ -21,14 +23,13 @@ BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, FactsRow facts,
   }
 
   // What was derived is derived again, but its grounds may not be in this batch.
-  if (facts.derived.labels_inherited)
-    entry.script_labels = batch.keep(std::exchange(job.labels, {}));
+  if (facts.derived.labels_inherited) entry.script_labels = std::exchange(job.labels, {});
   if (!job.listed) job.total_slot_ms.reset();
   entry.has_children |= facts.derived.is_script;
   entry.has_failed_child |=
       facts.derived.is_script && !facts.derived.counted && !job.error_reason.empty();
   entry.seen_until = std::max(entry.seen_until, to_second(facts.derived.seen_until.value_or(0)));
-  batch.add_sighting(entry, job, true);
+  entry.job = merge_sightings(job, entry.job);
   return entry;
 }
 
@@ -73,9 +74,8 @@ JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::s
       entry.stored->use += hash.value();
     }
     if (rows.integer(kEstimated) != 0) continue;
-    for_each_job_second(rows.text(kSeconds), rows.integer(kPeriod), [&](const JobSecond& used) {
-      batch.add_second(entry, rows.text(kReservation), used, true);
-    });
+    entry.runs.push_back({batch.keep(rows.text(kReservation)), batch.keep(rows.text(kSeconds)),
+                          rows.integer(kPeriod), true});
   }
   return extent;
 }

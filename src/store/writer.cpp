@@ -18,18 +18,20 @@ struct Writer::State {
   Connection connection;
   Micros now;
   Progress progress;
+  JobSpool jobs;
   WriteSummary summary;
   std::map<Source, WindowSet> coverage;
   WindowSet changed;
-  JobWriter jobs{connection, now, progress, summary};
+
   CapacityWriter capacity{connection, now, summary};
 
   void write_coverage();
 };
 
-Writer::Writer(Store& store, Micros now, Progress progress)
+Writer::Writer(Store& store, Micros now, Progress progress, size_t batch_bytes)
     : state_(new State{std::unique_lock(store.state_->writer_turn),
-                       Connection(store.state_->database), now, std::move(progress)}) {
+                       Connection(store.state_->database), now, std::move(progress),
+                       JobSpool(store.directory(), batch_bytes)}) {
   state_->connection.execute("BEGIN");
 }
 
@@ -37,9 +39,9 @@ Writer::~Writer() = default;
 
 void Writer::add_job(const Job& job) { state_->jobs.add_job(job); }
 
-bool Writer::add_second(const JobRef& job, std::string_view reservation_id,
-                        const JobSecond& second) {
-  return state_->jobs.add_second(job, reservation_id, second);
+bool Writer::add_seconds(const JobRef& job, std::string_view reservation_id,
+                         std::span<const JobSecond> seconds) {
+  return state_->jobs.add_seconds(job, reservation_id, seconds);
 }
 
 void Writer::end_job_source(Second time) { state_->jobs.end_source(time); }
@@ -92,7 +94,9 @@ void Writer::State::write_coverage() {
 void Writer::commit_keeping_caches() { connection().execute("COMMIT"); }
 
 WriteSummary Writer::commit() {
-  state_->changed.add(state_->jobs.finish());
+  end_job_source(to_second(state_->now));
+  store_jobs(state_->jobs,
+             {connection(), state_->now, state_->progress, state_->summary, state_->changed});
   rebuild_rollups(connection(), state_->changed, state_->progress);
   state_->capacity.finish();
   state_->write_coverage();

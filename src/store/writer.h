@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "base/request.h"
@@ -29,18 +30,22 @@ struct JobRef {
 // copied, and must be valid UTF-8. For one thread at a time.
 class Writer {
  public:
-  // `now` dates snapshots. Waits for the store's other Writer, if there is one.
-  Writer(Store& store, Micros now, Progress progress);
+  static constexpr size_t kBatchBytes = size_t{96} << 20;
+
+  // `now` dates snapshots. Waits for the store's other Writer, if there is one. Jobs are merged
+  // into the store about `batch_bytes` of memory at a time.
+  Writer(Store& store, Micros now, Progress progress, size_t batch_bytes = kBatchBytes);
   ~Writer();
 
   // The job's most advanced state wins, and other sightings fill its gaps. It needs a location
   // and a job ID, and either a creation time or seconds.
   void add_job(const Job& job);
 
-  // One row of JOBS_TIMELINE. Returns true when the row may say something new about the job
-  // itself: follow it with add_job(), with `listed` false. There, the state is the job's own, so
-  // DONE if it has an end time.
-  bool add_second(const JobRef& job, std::string_view reservation_id, const JobSecond& second);
+  // Rows of JOBS_TIMELINE. Returns true when they may say something new about the job itself,
+  // which the first always do: follow them with add_job(), with `listed` false. There, the state is
+  // the job's own, so DONE if it has an end time.
+  bool add_seconds(const JobRef& job, std::string_view reservation_id,
+                   std::span<const JobSecond> seconds);
 
   // Call after each file or sync window of jobs: its unfinished jobs run or wait until `time`.
   void end_job_source(Second time);

@@ -46,7 +46,7 @@ void check_capacity_seconds(std::string_view bytes) {
 std::string repacked(std::string_view bytes) {
   store::JobSecondsPacker packer;
   store::for_each_job_second(bytes, 0, [&](const JobSecond& second) { packer.add(second); });
-  return packer.bytes();
+  return std::string(packer.bytes());
 }
 
 void check_job_seconds(std::string_view bytes) {

@@ -17,12 +17,13 @@ TEST(FuzzFindings, AReservationIdNeedsALocation) {
 TEST(FuzzFindings, ALengthOfTimeFitsInMicroseconds) { EXPECT_FALSE(parse_duration("2000000000w")); }
 
 TEST(FuzzFindings, DamagedSecondsDoNotOverflow) {
-  std::string packed;
+  VarintWriter packed;
   for (int step = 0; step < 20; ++step) {
-    put_varint(packed, zigzag(int64_t{1} << 59) << 3);
-    put_varint(packed, 0);
+    packed.put(zigzag(int64_t{1} << 59) << 3);
+    packed.put(0);
   }
-  store::for_each_job_second(packed, 0, [](const JobSecond& seen) { EXPECT_GT(seen.second, 0); });
+  store::for_each_job_second(packed.bytes(), 0,
+                             [](const JobSecond& seen) { EXPECT_GT(seen.second, 0); });
 }
 
 }  // namespace

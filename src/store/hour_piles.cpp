@@ -1,0 +1,72 @@
+#include "store/hour_piles.h"
+
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "base/error.h"
+#include "base/temporary_directory.h"
+
+namespace slotwise::store {
+
+void HourPiles::add(Second time, std::string_view record, size_t weight) {
+  if (weight_in_memory_ >= most_weight_) spill();
+  Piece& piece = in_memory_[floor_to(time, kHour)];
+  piece.bytes += record;
+  piece.size += record.size();
+  piece.weight += weight;
+  weight_in_memory_ += weight;
+  weight_added_ += weight;
+}
+
+void HourPiles::spill() {
+  if (!file_.is_open()) {
+    using std::ios;
+    file_.open(TemporaryDirectory("waiting", directory_).path() + "/jobs",
+               ios::in | ios::out | ios::trunc | ios::binary);
+  }
+  for (const auto& [hour, piece] : in_memory_) {
+    file_.write(piece.bytes.data(), std::ssize(piece.bytes));
+    pieces_.emplace(hour, Piece{piece.weight, piece.size, file_size_});
+    file_size_ += std::ssize(piece.bytes);
+  }
+  file_.flush();
+  check_file("write");
+  in_memory_.clear();
+  weight_in_memory_ = 0;
+}
+
+void HourPiles::take(std::string& records) {
+  pieces_.merge(in_memory_);
+  records.clear();
+  size_t weight = 0;
+  for (Second last_hour = 0; !pieces_.empty(); pieces_.erase(pieces_.begin())) {
+    const auto& [hour, piece] = *pieces_.begin();
+    // The pieces of an hour tell of the same jobs, so they are parted only at twice the weight.
+    if (weight >= most_weight_ * (hour == std::exchange(last_hour, hour) ? 2 : 1)) break;
+    weight += piece.weight;
+    read(piece, records);
+  }
+  weight_taken_ += weight;
+}
+
+void HourPiles::read(const Piece& piece, std::string& records) {
+  records += piece.bytes;
+  if (!piece.bytes.empty()) return;
+  const size_t before = records.size();
+  records.resize(before + piece.size);
+  file_.seekg(piece.offset).read(&records[before], static_cast<std::streamsize>(piece.size));
+  check_file("read");
+}
+
+void HourPiles::check_file(std::string_view action) const {
+  if (file_) return;
+  throw Error("cannot {} a temporary file in {}: {}", action, directory_, std::strerror(errno));
+}
+
+double HourPiles::fraction_taken() const {
+  return static_cast<double>(weight_taken_) /
+         static_cast<double>(std::max<size_t>(1, weight_added_));
+}
+
+}  // namespace slotwise::store
