@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
-#include "analysis/pool_history.h"
+#include "analysis/level_replay.h"
 #include "base/parallel.h"
-#include "store/demand.h"
-#include "store/sql.h"
+#include "store/packed_demand.h"
 
 namespace slotwise::analysis {
 namespace {
@@ -31,36 +31,6 @@ WindowsByReservation unrecorded_time(const CapacityHistory& capacity, Window win
   return unrecorded;
 }
 
-Window demand_window(store::Reader& reader) {
-  return reader.cached<Window>("demand window", [&] {
-    store::Result hours = reader.query("SELECT min(period), max(period) FROM demand_hours");
-    hours.next();
-    return Window{hours.integer(0), hours.integer(1) + kHour};
-  });
-}
-
-std::map<std::string, sim::Load, std::less<>> read_loads(store::Reader& reader, Window window,
-                                                         const std::vector<PoolHistory>& pools) {
-  std::map<std::string, sim::Demand, std::less<>> demands;
-  std::vector<std::string> ids;
-  for (const PoolHistory& pool : pools) {
-    for (const ReservationHistory* reservation : pool.reservations) {
-      demands.try_emplace(reservation->id, window);
-      ids.push_back(reservation->id);
-    }
-  }
-  store::scan_demand(reader, window, store::is_in("reservation_id", ids),
-                     [&](const store::DemandHour& hour) {
-                       sim::Demand& demand = demands.find(hour.reservation_id)->second;
-                       for (const store::DemandSecond& second : hour.seconds) {
-                         demand.add(second.second, second.slot_ms);
-                       }
-                     });
-  std::map<std::string, sim::Load, std::less<>> loads;
-  for (auto& [id, demand] : demands) loads.try_emplace(id, std::move(demand));
-  return loads;
-}
-
 void append_within(std::vector<AutoscaleSpan>& kept, const std::vector<AutoscaleSpan>& levels,
                    Window window) {
   const auto first = std::ranges::partition_point(
@@ -73,13 +43,13 @@ void append_within(std::vector<AutoscaleSpan>& kept, const std::vector<Autoscale
   kept.back().window = kept.back().window.clip(window);
 }
 
-store::AutoscaleByReservation estimate_day(const Selection& selection, Second day,
-                                           const ProjectOptions& options,
-                                           const std::set<std::string>& fluid_ids) {
+store::AutoscaleByReservation estimate_day(const Selection& selection,
+                                           const store::PackedDemand& demand, Second day,
+                                           const ProjectOptions& options) {
   const Window replayed{std::max<Second>(0, day - kWarmUp), day + kDay};
   const WindowsByReservation unrecorded = unrecorded_time(selection.capacity(), {day, day + kDay});
   std::vector<PoolHistory> pools =
-      pool_histories(selection.capacity(), replayed, options, fluid_ids);
+      pool_histories(selection.capacity(), replayed, options, options.fluid_reservation_ids());
   std::erase_if(pools, [&](const PoolHistory& pool) {
     return std::ranges::none_of(pool.reservations, [&](const ReservationHistory* reservation) {
       return unrecorded.contains(reservation->id);
@@ -88,21 +58,20 @@ store::AutoscaleByReservation estimate_day(const Selection& selection, Second da
   store::AutoscaleByReservation spans;
   if (pools.empty()) return spans;
 
-  const auto loads = read_loads(selection.reader(), replayed, pools);
-  for (const PoolHistory& pool : pools) {
-    std::vector<const sim::Load*> members;
-    members.reserve(pool.reservations.size());
-    for (const ReservationHistory* member : pool.reservations) {
-      members.push_back(&loads.at(member->id));
-    }
-    const auto outcomes = sim::replay(members, pool.stretches, sim::Replay::levels);
-    for (size_t place = 0; place < members.size(); ++place) {
+  std::vector<LevelReplay> replays(pools.begin(), pools.end());
+  demand.scan(replayed, [&](const store::DemandHour& hour) {
+    for (LevelReplay& replay : replays) replay.add(hour);
+  });
+  for (size_t index = 0; index < pools.size(); ++index) {
+    const PoolHistory& pool = pools[index];
+    const auto levels = std::move(replays[index]).finish();
+    for (size_t place = 0; place < levels.size(); ++place) {
       const auto wanted = unrecorded.find(pool.reservations[place]->id);
       if (wanted == unrecorded.end()) continue;
       for (const sim::Stretch& stretch : pool.stretches) {
         if (!stretch.settings->reservations[place].exists) continue;
         for (const Window window : wanted->second.clip(stretch.window)) {
-          append_within(spans[wanted->first], outcomes[place].levels, window);
+          append_within(spans[wanted->first], levels[place], window);
         }
       }
     }
@@ -112,6 +81,38 @@ store::AutoscaleByReservation estimate_day(const Selection& selection, Second da
     if (pools.size() > 1) std::ranges::sort(levels, {}, &AutoscaleSpan::window);
   }
   return spans;
+}
+
+using DayEstimates = std::vector<const store::AutoscaleByReservation*>;
+
+// A day that is not cached fetches the demand of the days after it too.
+DayEstimates estimate_days(const Selection& selection, Window days) {
+  const ProjectOptions options(selection.capacity(), selection.request().config);
+  std::optional<store::PackedDemand> demand;
+  DayEstimates estimates;
+  for (Second day = days.from; day < days.to; day += kDay) {
+    estimates.push_back(&selection.reader().cached<store::AutoscaleByReservation>(
+        fmt::format("autoscale estimate {} {}", day, options.fingerprint()), [&] {
+          if (!demand) {
+            demand.emplace(selection.reader(), WindowSet({day - kWarmUp, days.to}),
+                           "reservation_id IS NOT NULL");
+          }
+          return estimate_day(selection, *demand, day, options);
+        }));
+  }
+  return estimates;
+}
+
+// The days of `window` on which slots may be held, in runs. A hold can last past midnight.
+std::vector<Window> days_to_estimate(store::Reader& reader, Window window) {
+  const Window days = window.outer(kDay);
+  std::vector<Window> pieces = store::demand_pieces(reader, {days.from - kWarmUp, days.to});
+  for (size_t index = 0; index < pieces.size(); ++index) {
+    Window& piece = pieces[index];
+    if (index + 1 == pieces.size() || pieces[index + 1].from > piece.to) piece.to += kDay;
+    piece = piece.clip(days);
+  }
+  return pieces;
 }
 
 }  // namespace
@@ -124,20 +125,12 @@ store::AutoscaleByReservation estimate_autoscale(const Selection& selection) {
   }
   if (unrecorded.empty()) return spans;
 
-  const ProjectOptions options(selection.capacity(), selection.request().config);
-  const std::set<std::string> fluid_ids = options.fluid_reservation_ids();
-  const Window busy = demand_window(selection.reader());
-  const Window days = unrecorded.hull().clip({busy.from, busy.to + kWarmUp}).outer(kDay);
-
-  std::vector<const store::AutoscaleByReservation*> by_day(days.seconds() / kDay);
-  run_in_parallel(by_day.size(), [&](size_t index) {
-    const Second day = days.from + static_cast<Second>(index) * kDay;
-    by_day[index] = &selection.reader().cached<store::AutoscaleByReservation>(
-        fmt::format("autoscale estimate {} {}", day, options.fingerprint()),
-        [&] { return estimate_day(selection, day, options, fluid_ids); });
-  });
+  const std::vector<Window> runs = days_to_estimate(selection.reader(), unrecorded.hull());
+  std::vector<DayEstimates> by_run(runs.size());
+  run_in_parallel(runs.size(),
+                  [&](size_t index) { by_run[index] = estimate_days(selection, runs[index]); });
   std::map<std::string_view, std::vector<const std::vector<AutoscaleSpan>*>> pieces;
-  for (const auto* of_day : by_day) {
+  for (const auto* of_day : by_run | std::views::join) {
     for (const auto& [id, levels] : *of_day) pieces[id].push_back(&levels);
   }
   for (const auto& [id, of_days] : pieces) {

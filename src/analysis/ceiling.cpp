@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "store/demand.h"
+#include "store/packed_demand.h"
 #include "store/sql.h"
 
 namespace slotwise::analysis {
@@ -123,11 +123,11 @@ WindowsByReservation time_at_ceiling(const Selection& selection) {
     if (!use.empty()) mark_hour(capacity, current.clip(selection.window), use, at_ceiling);
     use.clear();
   };
-  store::scan_demand(selection.reader(), hours.hull(), "reservation_id IS NOT NULL",
+  store::scan_demand(selection.reader(), hours, "reservation_id IS NOT NULL",
                      [&](const store::DemandHour& hour) {
                        if (hour.hour != current.from) finish_hour();
                        current = {hour.hour, hour.hour + kHour};
-                       if (hours.seconds_in(current) == 0) return;
+
                        std::vector<int64_t>& slot_ms = use[std::string(hour.reservation_id)];
                        slot_ms.resize(kHour);
                        for (const store::DemandSecond& demand : hour.seconds) {

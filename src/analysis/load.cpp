@@ -4,21 +4,20 @@
 
 #include "analysis/missing_columns.h"
 #include "store/hour_sum.h"
+#include "store/packed_demand.h"
 #include "store/sql.h"
 
 namespace slotwise::analysis {
 namespace {
 
-// Calls read_hours for the whole hours that rollups can answer, and read_seconds for the rest.
-template <typename ReadHours, typename ReadSeconds>
-void read_by_grain(const Buckets& buckets, bool has_rollup, ReadHours read_hours,
-                   ReadSeconds read_seconds) {
+// The parts of the window that hourly rollups cannot answer: the hours that an edge cuts.
+WindowSet cut_hours(const Buckets& buckets) {
   const Window window = buckets.window();
-  const Window hours = window.inner(kHour);
-  if (!has_rollup || hours.empty() || !buckets.aligned_to(kHour)) return read_seconds(window);
-  read_seconds({window.from, hours.from});
-  read_hours(hours);
-  read_seconds({hours.to, window.to});
+  WindowSet hours;
+  const auto cut_at = [&](Second edge) { hours.add(Window{edge, edge}.outer(kHour).clip(window)); };
+  for (size_t bucket = 0; bucket < buckets.size(); ++bucket) cut_at(buckets[bucket].from);
+  cut_at(window.to);
+  return hours;
 }
 
 void add(Load& total, const Load& part) {
@@ -43,12 +42,73 @@ std::string hourly_peaks_sql(const Selection& selection) {
          (filters.locations.empty() ? "location IS NULL" : selection.where());
 }
 
+// The highest sum over reservations in any second of each bucket.
+class Peaks {
+ public:
+  explicit Peaks(const Buckets& buckets) : buckets_(buckets), slot_ms_(buckets.size()) {}
+
+  // Takes the peak of each hour that lies within one bucket. Of the hours that an edge cuts, it
+  // gives back those that could raise a bucket's peak: only their seconds tell which.
+  WindowSet add_hours(store::Result rows) {
+    std::vector<std::pair<Window, int64_t>> cut;
+    while (rows.next()) {
+      const Window hour{rows.integer(0), rows.integer(0) + kHour};
+      const Window within = hour.clip(buckets_.window());
+      if (within.empty()) continue;
+      if (buckets_[cursor_.index(within.from)].clip(hour) == hour) {
+        offer(hour.from, rows.integer(1));
+      } else {
+        cut.emplace_back(within, rows.integer(1));
+      }
+    }
+    WindowSet unsettled;
+    for (const auto& [hour, peak] : cut) {
+      const size_t first = buckets_.index(hour.from);
+      const auto touched =
+          std::span(slot_ms_).subspan(first, buckets_.index(hour.to - 1) - first + 1);
+      if (peak > std::ranges::min(touched)) unsettled.add(hour);
+    }
+    return unsettled;
+  }
+
+  void add(const store::DemandHour& demand) {
+    if (std::exchange(hour_, demand.hour) != demand.hour) finish_hour();
+    for (const store::DemandSecond& second : demand.seconds) {
+      sum_.at(second.second).slot_ms += second.slot_ms;
+    }
+  }
+
+  std::vector<int64_t> finish() && {
+    finish_hour();
+    return std::move(slot_ms_);
+  }
+
+ private:
+  void offer(Second time, int64_t slot_ms) {
+    int64_t& peak = slot_ms_[cursor_.index(time)];
+    peak = std::max(peak, slot_ms);
+  }
+
+  void finish_hour() {
+    sum_.drain([&](const store::DemandSecond& total) { offer(total.second, total.slot_ms); });
+  }
+
+  const Buckets& buckets_;
+  BucketCursor cursor_{buckets_};
+  std::vector<int64_t> slot_ms_;
+  Second hour_ = 0;
+  store::HourSum sum_;
+};
+
 }  // namespace
 
 void scan_demand(const Selection& selection, Window window, const store::DemandVisitor& visit) {
   if (window.empty()) return;
-  const auto scan = selection.filters_jobs() ? store::scan_demand_of_jobs : store::scan_demand;
-  scan(selection.reader(), window, selection.where(), visit);
+  if (selection.filters_jobs()) {
+    store::scan_demand_of_jobs(selection.reader(), window, selection.where(), visit);
+  } else {
+    store::scan_demand(selection.reader(), WindowSet(window), selection.where(), visit);
+  }
 }
 
 LoadByReservation read_load(const Selection& selection, const Buckets& buckets) {
@@ -59,59 +119,44 @@ LoadByReservation read_load(const Selection& selection, const Buckets& buckets) 
     return found != loads.end() ? found->second
                                 : loads.try_emplace(std::string(id), buckets.size()).first->second;
   };
-  const auto read_hours = [&](Window hours) {
-    store::Result rows = selection.reader().query(
-        fmt::format("SELECT period, reservation_id, slot_ms, peak_slot_ms, peak_running_jobs, "
-                    "peak_pending_jobs FROM demand_hours WHERE {} AND {}",
-                    store::seconds_in("period", hours), selection.where()));
-    while (rows.next()) {
-      add(loads_of(rows.text(1)) [cursor.index(rows.integer(0))],
-          { rows.integer(2), rows.integer(3), rows.integer(4), rows.integer(5) });
+  const auto add_seconds = [&](const store::DemandHour& hour) {
+    std::vector<Load>& of_reservation = loads_of(hour.reservation_id);
+    for (const store::DemandSecond& demand : hour.seconds) {
+      add(of_reservation[cursor.index(demand.second)],
+          {demand.slot_ms, demand.slot_ms, demand.running_jobs, demand.pending_jobs});
     }
   };
-  const auto read_seconds = [&](Window window) {
-    scan_demand(selection, window, [&](const store::DemandHour& hour) {
-      std::vector<Load>& of_reservation = loads_of(hour.reservation_id);
-      for (const store::DemandSecond& demand : hour.seconds) {
-        add(of_reservation[cursor.index(demand.second)],
-            {demand.slot_ms, demand.slot_ms, demand.running_jobs, demand.pending_jobs});
-      }
-    });
-  };
-  read_by_grain(buckets, !selection.filters_jobs(), read_hours, read_seconds);
+  if (selection.filters_jobs()) {
+    scan_demand(selection, buckets.window(), add_seconds);
+    return loads;
+  }
+  const WindowSet cut = cut_hours(buckets);
+  store::scan_demand(selection.reader(), cut, selection.where(), add_seconds);
+  if (cut == WindowSet(buckets.window())) return loads;
+  store::Result rows = selection.reader().query(
+      fmt::format("SELECT period, reservation_id, slot_ms, peak_slot_ms, peak_running_jobs, "
+                  "peak_pending_jobs FROM demand_hours WHERE {} AND {}",
+                  store::seconds_in("period", buckets.window().inner(kHour)), selection.where()));
+  while (rows.next()) {
+    if (cut.contains(rows.integer(0))) continue;
+    const Load hour{rows.integer(2), rows.integer(3), rows.integer(4), rows.integer(5)};
+    add(loads_of(rows.text(1)).at(cursor.index(rows.integer(0))), hour);
+  }
   return loads;
 }
 
 std::vector<int64_t> read_peak_slot_ms(const Selection& selection, const Buckets& buckets) {
-  std::vector<int64_t> peaks(buckets.size());
-  BucketCursor cursor(buckets);
-  const auto offer = [&](Second time, int64_t slot_ms) {
-    int64_t& peak = peaks[cursor.index(time)];
-    peak = std::max(peak, slot_ms);
-  };
+  Peaks peaks(buckets);
+  const auto add_seconds = [&](const store::DemandHour& hour) { peaks.add(hour); };
   const std::string hourly_sql = hourly_peaks_sql(selection);
-  const auto read_hours = [&](Window hours) {
-    store::Result rows =
-        selection.reader().query(hourly_sql + " AND " + store::seconds_in("period", hours));
-    while (rows.next()) offer(rows.integer(0), rows.integer(1));
-  };
-  const auto read_seconds = [&](Window window) {
-    if (window.empty()) return;
-    store::HourSum sum;
-    const auto finish_hour = [&] {
-      sum.drain([&](const store::DemandSecond& total) { offer(total.second, total.slot_ms); });
-    };
-    Second current_hour = 0;
-    scan_demand(selection, window, [&](const store::DemandHour& hour) {
-      if (std::exchange(current_hour, hour.hour) != hour.hour) finish_hour();
-      for (const store::DemandSecond& demand : hour.seconds) {
-        sum.at(demand.second).slot_ms += demand.slot_ms;
-      }
-    });
-    finish_hour();
-  };
-  read_by_grain(buckets, !hourly_sql.empty(), read_hours, read_seconds);
-  return peaks;
+  if (hourly_sql.empty()) {
+    scan_demand(selection, buckets.window(), add_seconds);
+  } else {
+    const WindowSet unsettled = peaks.add_hours(selection.reader().query(
+        hourly_sql + " AND " + store::seconds_in("period", buckets.window().outer(kHour))));
+    store::scan_demand(selection.reader(), unsettled, selection.where(), add_seconds);
+  }
+  return std::move(peaks).finish();
 }
 
 std::optional<double> read_peak_slots(const Selection& selection) {

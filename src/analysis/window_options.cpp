@@ -3,6 +3,7 @@
 #include "analysis/selection.h"
 #include "base/error.h"
 #include "store/coverage.h"
+#include "store/sql.h"
 
 namespace slotwise::analysis {
 namespace {
@@ -11,10 +12,15 @@ Window read_stored_window(store::Reader& reader) {
   const store::Coverage& coverage = store::coverage(reader);
   WindowSet stored(coverage.jobs().hull());
   // Rows are kept even outside the time that their file was said to cover.
-  store::Result extent = reader.query(
-      "SELECT min(period), max(period), "
-      "(SELECT epoch_us(min(creation_time)) // 1000000 FROM job_facts), "
-      "(SELECT epoch_us(max(creation_time)) // 1000000 FROM job_facts) FROM peak_hours");
+  const Window read = stored.hull();
+  const auto first_or_last = [](std::string_view function, Window within) {
+    return fmt::format("(SELECT epoch_us({}(creation_time)) // 1000000 FROM job_facts WHERE {})",
+                       function, store::times_in("creation_time", within));
+  };
+  store::Result extent =
+      reader.query(fmt::format("SELECT min(period), max(period), {}, {} FROM peak_hours",
+                               first_or_last("min", {0, read.empty() ? kForever : read.from}),
+                               first_or_last("max", {read.to, kForever})));
   extent.next();
   for (size_t column = 0; column < 4; ++column) {
     const Window hour = Window{extent.integer(column), extent.integer(column) + 1}.outer(kHour);

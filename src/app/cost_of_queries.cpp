@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "analysis/summarized.h"
 #include "analysis/use.h"
@@ -62,16 +63,22 @@ std::pair<std::string_view, std::string_view> what_and_remedy(std::string_view c
 }  // namespace
 
 Answer queries_with_cost(store::Reader& reader, const Request& request) {
+  const analysis::Selection selection = cost::until_now(analysis::Selection(reader, request));
+  const cost::Prices prices(request.config);
+  std::future<cost::Sharing::Shares> sharing;
+  if (summarized(selection).empty()) {
+    sharing = std::async(std::launch::async, [&] {
+      return cost::Sharing(selection, prices).by({selection.dimension("query")});
+    });
+  }
   Answer answer = diagnose::queries(reader, request);
   std::map<std::string, Value> costs;
-  const analysis::Selection selection = cost::until_now(analysis::Selection(reader, request));
-  if (!summarized(selection).empty()) {
+  if (!sharing.valid()) {
     answer.notes.emplace_back(
         "Summaries do not tell queries apart. These figures are of the stored runs alone, which "
         "lean to the heaviest, and shares and costs are unknown.");
   } else if (!answer.table.rows.empty()) {
-    const cost::Prices prices(request.config);
-    const auto shares = cost::Sharing(selection, prices).by({selection.dimension("query")});
+    const cost::Sharing::Shares shares = sharing.get();
     for (const cost::Share& share : shares.groups) {
       if (share.is_known()) costs[share.key[0]] = share.cost.total().value();
     }

@@ -153,6 +153,7 @@ Table read_bursts(const analysis::Selection& selection, const Waste& waste, size
       {{"selected", selection.where()},
        {"window", store::seconds_in("period", selection.window.outer(kQuarterHour))},
        {"reservations", store::is_in("reservation_id", ids)}}));
+  rows.read_ahead();
   while (rows.next()) finder.add(rows);
 
   std::vector<Culprit> culprits = finder.share_holds();

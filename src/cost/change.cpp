@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 #include "analysis/summarized.h"
 #include "analysis/teams.h"
@@ -25,40 +26,44 @@ constexpr int64_t kUsualTop = 5;
 
 using Costs = std::map<std::string, Money>;
 
-// One of the two periods. Sharing takes the longest, so it waits until a split needs it.
-class Period {
- public:
-  Period(const analysis::Selection& selection, const Prices& prices)
-      : selection_(selection),
-        prices_(prices),
-        bill_(read_bill(selection, prices, analysis::Buckets::whole(selection.window))) {}
-
-  const Ledger& bill() const { return bill_; }
-
-  Costs by(const std::string& split) {
-    Costs costs;
-    if (split == "kind" || split == "reservation") {
-      for (const auto& [line, amount] : bill_.lines) {
-        const std::string_view reservation =
-            line.item == kOnDemand ? analysis::kOnDemand : line.reservation_id;
-        costs[std::string(split == "kind" ? line.item : reservation)] += amount.cost;
-      }
-      return costs;
-    }
-    const analysis::Dimension dimension = selection_.dimension(split);
-    if (!sharing_) sharing_.emplace(selection_, prices_);
-    const Sharing::Shares shares = sharing_->by({dimension});
-    for (const Share& share : shares.groups) costs[share.key[0]] = share.cost.total();
-    if (!shares.idle.total().is_zero()) costs[std::string(kIdle)] += shares.idle.total();
-    return costs;
-  }
-
- private:
-  analysis::Selection selection_;
-  const Prices& prices_;
-  Ledger bill_;
-  std::optional<Sharing> sharing_;
+struct Period {
+  Ledger bill;
+  std::vector<Costs> by_split;
 };
+
+Costs billed_by(std::string_view split, const Ledger& bill) {
+  Costs costs;
+  for (const auto& [line, amount] : bill.lines) {
+    const std::string_view reservation =
+        line.item == kOnDemand ? analysis::kOnDemand : line.reservation_id;
+    costs[std::string(split == "kind" ? line.item : reservation)] += amount.cost;
+  }
+  return costs;
+}
+
+Costs shared_by(const analysis::Dimension& dimension, const Sharing& sharing) {
+  Costs costs;
+  const Sharing::Shares shares = sharing.by({dimension});
+  for (const Share& share : shares.groups) costs[share.key[0]] = share.cost.total();
+  if (!shares.idle.total().is_zero()) costs[std::string(kIdle)] += shares.idle.total();
+  return costs;
+}
+
+Period read_period(const analysis::Selection& selection, const Prices& prices,
+                   const std::vector<std::string>& splits) {
+  Period period{read_bill(selection, prices, analysis::Buckets::whole(selection.window))};
+  std::optional<Sharing> sharing;  // it takes the longest, so it waits until a split needs it
+  for (const std::string& split : splits) {
+    if (split == "kind" || split == "reservation") {
+      period.by_split.push_back(billed_by(split, period.bill));
+      continue;
+    }
+    const analysis::Dimension dimension = selection.dimension(split);
+    if (!sharing) sharing.emplace(selection, prices);
+    period.by_split.push_back(shared_by(dimension, *sharing));
+  }
+  return period;
+}
 
 struct Difference {
   Money before;
@@ -179,27 +184,34 @@ Answer cost_change_report(store::Reader& reader, const Request& request) {
   const analysis::Selection earlier = until_now(compared_period(asked));
   const Prices prices(request.config);
   const int64_t top = request.options.count("top").value_or(kUsualTop);
-  Period now(selection, prices);
-  Period before(earlier, prices);
+  std::vector<std::string> notes;
+  const std::vector<std::string> splits = chosen_splits(selection, earlier, notes);
+  selection.capacity();  // or each period would read it
+  auto reading =
+      std::async(std::launch::async, [&] { return read_period(earlier, prices, splits); });
+  const Period now = read_period(selection, prices, splits);
+  const Period before = reading.get();
   const bool comparable = std::ranges::all_of(
       std::array{&earlier, &selection},
       [](const auto* period) { return period->covered().seconds() == period->window.seconds(); });
 
-  Answer answer = ledger_answer(asked, prices, now.bill(),
+  Answer answer = ledger_answer(asked, prices, now.bill,
                                 {"by", "name", "cost_before", "cost", "cost_difference", "change"});
-  for (const std::string& split : chosen_splits(selection, earlier, answer.notes)) {
-    add_split(split, before.by(split), now.by(split), top, comparable, answer.table);
+  answer.notes.insert(answer.notes.end(), notes.begin(), notes.end());
+  for (size_t index = 0; index < splits.size(); ++index) {
+    add_split(splits[index], before.by_split[index], now.by_split[index], top, comparable,
+              answer.table);
   }
-  const Difference total{before.bill().total(), now.bill().total()};
+  const Difference total{before.bill.total(), now.bill.total()};
   answer.sections.push_back(
       {"against", Record{{"from", Time::at(earlier.window.from)},
                          {"to", Time::at(earlier.window.to)},
                          {"cost", total.before.value()},
-                         {"at_least", before.bill().at_least},
+                         {"at_least", before.bill.at_least},
                          {"coverage", ratio(earlier.covered().seconds(), earlier.window.seconds())},
                          {"cost_difference", total.cost()},
                          {"change", total.change(comparable)}}});
-  add_comparison_notes(earlier, before.bill(), selection.window, answer);
+  add_comparison_notes(earlier, before.bill, selection.window, answer);
   return answer;
 }
 

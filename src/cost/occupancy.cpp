@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/load.h"
+#include "base/parallel.h"
 #include "model/reservation_id.h"
 #include "sim/slot_pool.h"
+#include "store/packed_demand.h"
 
 namespace slotwise::cost {
 namespace {
@@ -51,12 +52,12 @@ double slots_of(const store::DemandSecond& second) {
 // Takes an hour of every reservation's demand at a time, as sharing needs them side by side.
 class Meter {
  public:
-  explicit Meter(const HeldCapacity& held) : held_(held) {
-    for (const Stretch& stretch : held.stretches) {
-      measured_.occupancy.emplace_back(stretch.holdings.size());
-    }
+  Meter(const HeldCapacity& held, Window piece) : held_(held) {
     for (const auto& [id, spans] : held.autoscale.spans) {
-      measured_.needed_autoscale[id].resize(spans.size());
+      const size_t first = first_span_after(spans, piece.from);
+      const size_t last = std::min(spans.size(), first_span_after(spans, piece.to) + 1);
+      scaled_[id] = {first, std::span(spans).subspan(first, last - first),
+                     std::vector<double>(last - first)};
     }
   }
 
@@ -68,12 +69,34 @@ class Meter {
     seconds.insert(seconds.end(), demand.seconds.begin(), demand.seconds.end());
   }
 
-  MeasuredCapacity finish() {
+  void finish() {
     measure_hour();
-    return std::move(measured_);
+    demand_.clear();
+    pool_ = std::vector<PoolSecond>();
+    overflows_ = std::vector<Overflow>();
+  }
+
+  void add_to(MeasuredCapacity& total) const {
+    for (const auto& [stretch, holdings] : occupancy_) {
+      for (size_t index = 0; index < holdings.size(); ++index) {
+        total.occupancy[stretch][index] += holdings[index];
+      }
+    }
+    for (const auto& [id, scaled] : scaled_) {
+      if (scaled.spans.empty()) continue;
+      const auto needed = std::span(total.needed_autoscale.at(id)).subspan(scaled.first);
+      std::ranges::transform(scaled.needed, needed, needed.begin(), std::plus());
+    }
   }
 
  private:
+  // The spans of one reservation's autoscale that touch the piece.
+  struct Scaled {
+    size_t first = 0;
+    std::span<const AutoscaleSpan> spans;
+    std::vector<double> needed;
+  };
+
   void measure_hour() {
     const auto& stretches = held_.stretches;
     while (first_open_ < stretches.size() && stretches[first_open_].window.to <= hour_) {
@@ -83,7 +106,8 @@ class Meter {
       const Stretch& stretch = stretches[index];
       window_ = stretch.window.clip({hour_, hour_ + kHour});
       if (window_.empty()) break;
-      if (stretch.jobs_read) measure(stretch, measured_.occupancy[index]);
+      if (!stretch.jobs_read) continue;
+      measure(stretch, occupancy_.try_emplace(index, stretch.holdings.size()).first->second);
     }
     for (auto& [id, seconds] : demand_) seconds.clear();
   }
@@ -115,13 +139,8 @@ class Meter {
     if (seconds.empty()) return;
     const auto limits = sim::Limits::of({*holding.settings});
     const double borrowable = shares_ && limits.borrows ? limits.cap - limits.baseline : 0;
-    const auto scaled = held_.autoscale.spans.find(holding.reservation->id);
-    std::span<const AutoscaleSpan> spans;
-    double* needed = nullptr;
-    if (scaled != held_.autoscale.spans.end()) {
-      spans = scaled->second;
-      needed = measured_.needed_autoscale.at(scaled->first).data();
-    }
+    Scaled& scaled = scaled_[holding.reservation->id];
+    const std::span<const AutoscaleSpan> spans = scaled.spans;
     size_t span = first_span_after(spans, window_.from);
     for (const store::DemandSecond& second : seconds) {
       const size_t at = second.second - window_.from;
@@ -135,7 +154,7 @@ class Meter {
       while (span < spans.size() && spans[span].window.to <= second.second) ++span;
       if (span < spans.size() && spans[span].window.from <= second.second) {
         overflow.level = spans[span].slots;
-        overflow.needed_autoscale = needed + span;
+        overflow.needed_autoscale = &scaled.needed[span];
       }
       if (borrowable > 0) {
         overflow.unexplained = std::clamp(overflow.slots - overflow.level, 0.0, borrowable);
@@ -198,7 +217,8 @@ class Meter {
   }
 
   const HeldCapacity& held_;
-  MeasuredCapacity measured_;
+  std::map<size_t, std::vector<Occupancy>> occupancy_;  // by stretch
+  std::map<std::string, Scaled> scaled_;
   Second hour_ = 0;
   std::map<std::string, std::vector<store::DemandSecond>> demand_;
   size_t first_open_ = 0;
@@ -211,13 +231,38 @@ class Meter {
 
 }  // namespace
 
+Occupancy& Occupancy::operator+=(const Occupancy& other) {
+  own += other.own;
+  lent += other.lent;
+  committed += other.committed;
+  borrowed += other.borrowed;
+  autoscaled += other.autoscaled;
+  rounding += other.rounding;
+  return *this;
+}
+
 MeasuredCapacity measure_occupancy(const analysis::Selection& selection, const HeldCapacity& held) {
-  Meter meter(held);
-  if (!held.stretches.empty()) {
-    analysis::scan_demand(selection.unfiltered(), selection.window,
-                          [&](const store::DemandHour& demand) { meter.add(demand); });
+  MeasuredCapacity measured;
+  for (const Stretch& stretch : held.stretches) {
+    measured.occupancy.emplace_back(stretch.holdings.size());
   }
-  return meter.finish();
+  for (const auto& [id, spans] : held.autoscale.spans) {
+    measured.needed_autoscale[id].resize(spans.size());
+  }
+  if (held.stretches.empty()) return measured;
+
+  const std::vector<Window> pieces = store::demand_pieces(selection.reader(), selection.window);
+  std::vector<Meter> meters;
+  meters.reserve(pieces.size());
+  for (const Window piece : pieces) meters.emplace_back(held, piece);
+  run_in_parallel(pieces.size(), [&](size_t index) {
+    const Window window = pieces[index].clip(selection.window);
+    store::PackedDemand(selection.reader(), WindowSet(window), "reservation_id IS NOT NULL")
+        .scan(window, [&](const store::DemandHour& demand) { meters[index].add(demand); });
+    meters[index].finish();
+  });
+  for (const Meter& meter : meters) meter.add_to(measured);
+  return measured;
 }
 
 }  // namespace slotwise::cost

@@ -16,6 +16,8 @@ struct Occupancy {
   double borrowed = 0;   // of the pool's other slots, by its own jobs
   double autoscaled = 0;
   double rounding = 0;  // autoscaled slots between the need and the next multiple of 50
+
+  Occupancy& operator+=(const Occupancy& other);
 };
 
 struct MeasuredCapacity {

@@ -1,13 +1,19 @@
 #include "diagnose/attention.h"
 
 #include <array>
+#include <future>
 
 namespace slotwise::diagnose {
 
 Answer attention(const analysis::Selection& selection, const std::vector<Finder>& finders) {
   std::vector<std::pair<size_t, Finding>> ranked;  // with its place among its finder's
-  for (const Finder find : finders) {
-    std::vector<Finding> findings = find(selection);
+  selection.capacity();                            // or several finders would each read it
+  std::vector<std::future<std::vector<Finding>>> searches;
+  searches.reserve(finders.size());
+  for (const Finder find : finders)
+    searches.push_back(std::async(std::launch::async, find, selection));
+  for (auto& search : searches) {
+    std::vector<Finding> findings = search.get();
     for (size_t place = 0; place < std::min(kMostOfAKind, findings.size()); ++place) {
       ranked.emplace_back(place, std::move(findings[place]));
     }

@@ -120,19 +120,17 @@ std::vector<Finding> find_long_queues(const analysis::Selection& selection) {
 }
 
 std::vector<Finding> find_runaway_jobs(const analysis::Selection& selection) {
-  const std::string selected = fmt::format("{} AND NOT is_script AND ({})",
-                                           store::times_in("creation_time", selection.window),
-                                           selection.where(analysis::Rows::jobs));
   const double days = std::max(1.0, static_cast<double>(selection.covered().seconds()) / kDay);
-  // Each query's heaviest run, so that a big nightly query does not crowd out the rest.
-  const std::string heaviest = fmt::format(
-      "{} AND total_slot_ms > {} QUALIFY row_number() OVER (PARTITION BY coalesce(query_hash, "
-      "job_id) "
-      "ORDER BY total_slot_ms DESC, job_key) = 1 ORDER BY total_slot_ms DESC, job_key LIMIT {}",
-      selected, 1000 * kHour, kRunawayCandidates);
+  const store::Substitutions values = {
+      {"window", store::times_in("creation_time", selection.window)},
+      {"filters", selection.where(analysis::Rows::jobs)},
+      {"most", std::to_string(kRunawayCandidates)}};
   std::vector<Finding> findings;
-  for (const JobRecord& job : read_jobs(selection.reader(), heaviest, selection.request())) {
-    if (findings.size() == kMostOfAKind) break;
+  for (auto rows = selection.reader().query(store::sql_file("diagnose/heaviest_runs", values));
+       findings.size() < kMostOfAKind && rows.next();) {
+    const JobRecord job =
+        read_jobs(selection.reader(), job_at(rows.integer(0), rows.integer(1)), selection.request())
+            .at(0);
     const double slot_ms = *job.slot_ms;
     const double slot_ms_a_day = selection.reader().integer(fmt::format(
                                      "SELECT sum(slot_ms) FROM demand_hours WHERE {} AND "

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <ranges>
 #include <unordered_map>
 
 #include "analysis/buckets.h"
@@ -26,17 +28,16 @@ std::unordered_map<int64_t, LatestRun> read_latest_runs(const analysis::Selectio
                                                         const std::vector<Query>& queries) {
   std::unordered_map<int64_t, LatestRun> latest;
   for (const Query& query : queries) latest[query.runs.back().job_key];
-  auto rows = selection.reader().stream(fmt::format(
+  if (latest.empty()) return latest;
+  auto rows = selection.reader().query(fmt::format(
       "SELECT job_key, labels, destination_table, referenced_tables, job_id, project_id, "
-      "user_email "
-      "FROM job_facts WHERE {} AND query_hash IS NOT NULL AND ({})",
-      store::times_in("creation_time", selection.window), selection.where(analysis::Rows::jobs)));
+      "user_email FROM job_facts WHERE {} AND job_key IN (SELECT unnest('[{}]'::BIGINT[]))",
+      store::times_in("creation_time", selection.window),
+      fmt::join(latest | std::views::keys, ",")));
   while (rows.next()) {
-    const auto found = latest.find(rows.integer(0));
-    if (found == latest.end()) continue;
-    found->second = {query_name(rows.text(1), rows.text(2), rows.text(3)),
-                     std::string(rows.text(4)), std::string(rows.text(5)),
-                     std::string(rows.text(6))};
+    latest[rows.integer(0)] = {query_name(rows.text(1), rows.text(2), rows.text(3)),
+                               std::string(rows.text(4)), std::string(rows.text(5)),
+                               std::string(rows.text(6))};
   }
   return latest;
 }

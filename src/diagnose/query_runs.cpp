@@ -1,6 +1,6 @@
 #include "diagnose/query_runs.h"
 
-#include <unordered_map>
+#include <ankerl/unordered_dense.h>
 
 #include "diagnose/statistics.h"
 #include "store/sql.h"
@@ -25,6 +25,30 @@ Trend trend_of(const std::vector<double>& values, double least_rise) {
   return trend;
 }
 
+std::vector<Query> read_runs(const analysis::Selection& selection) {
+  std::vector<Query> queries;
+  ankerl::unordered_dense::map<std::string, size_t> index_by_hash;
+  const std::string sql = store::sql_file(
+      "diagnose/query_runs", {{"window", store::times_in("creation_time", selection.window)},
+                              {"filters", selection.where(analysis::Rows::jobs)}});
+  const auto turn = selection.reader().turn();
+  auto rows = selection.reader().stream(sql);
+  std::string hash;
+  const auto figure = [&](size_t column) {
+    return rows.is_null(column) ? std::nullopt : std::optional(rows.real(column));
+  };
+  while (rows.next()) {
+    hash = rows.text(0);
+    const auto [entry, is_new] = index_by_hash.try_emplace(hash, queries.size());
+    if (is_new) queries.push_back({hash});
+    Query& query = queries[entry->second];
+    query.runs.push_back({rows.integer(1), rows.integer(2), figure(3), figure(4), figure(5),
+                          rows.real(6), rows.integer(7)});
+    query.slot_ms += rows.real(4);
+  }
+  return queries;
+}
+
 }  // namespace
 
 JobRecord Run::record(const analysis::Selection& selection) const {
@@ -43,24 +67,7 @@ Trend Query::slot_time_trend() const {
 }
 
 std::vector<Query> read_queries(const analysis::Selection& selection) {
-  std::vector<Query> queries;
-  std::unordered_map<std::string, size_t> index_by_hash;
-  auto rows = selection.reader().stream(store::sql_file(
-      "diagnose/query_runs", {{"window", store::times_in("creation_time", selection.window)},
-                              {"filters", selection.where(analysis::Rows::jobs)}}));
-  const auto figure = [&](size_t column) {
-    return rows.is_null(column) ? std::nullopt : std::optional(rows.real(column));
-  };
-  std::string hash;
-  while (rows.next()) {
-    hash = rows.text(0);
-    const auto [entry, is_new] = index_by_hash.try_emplace(hash, queries.size());
-    if (is_new) queries.push_back({hash});
-    Query& query = queries[entry->second];
-    query.runs.push_back({rows.integer(1), rows.integer(2), figure(3), figure(4), figure(5),
-                          rows.real(6), rows.integer(7)});
-    query.slot_ms += rows.real(4);
-  }
+  std::vector<Query> queries = read_runs(selection);
   for (Query& query : queries) {
     std::ranges::sort(query.runs, {},
                       [](const Run& run) { return std::pair(run.created, run.job_key); });
