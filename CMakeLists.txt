@@ -40,7 +40,7 @@ slotwise_module(app alerts bigquery cost demo diagnose ingest output planner rep
 slotwise_module(server app)
 slotwise_module(cli server)
 target_link_libraries(base PRIVATE cpr::cpr OpenSSL::Crypto tomlplusplus::tomlplusplus)
-target_link_libraries(bigquery PRIVATE google-cloud-cpp::oauth2 OpenSSL::Crypto)
+target_link_libraries(bigquery PRIVATE google-cloud-cpp::oauth2)
 target_link_libraries(cli PRIVATE CLI11::CLI11)
 target_link_libraries(server PRIVATE httplib::httplib $<$<PLATFORM_ID:Linux>:anl>)
 set_source_files_properties(src/base/version.cpp PROPERTIES

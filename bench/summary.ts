@@ -53,6 +53,8 @@ function* summaryRows(from: number): Generator<Row> {
         random(9),
       ]);
       yield row("demand", start, seconds.join(" "), pool);
+      const waits = Array.from({ length: 1800 }, (_, index) => [2 * index, 2 * index + 1 + random(2)]);
+      yield row("waits", start, waits.join(" "), pool);
     }
   }
 }

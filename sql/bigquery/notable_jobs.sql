@@ -1,6 +1,6 @@
 -- For each reservation and hour: the jobs that used most in it, those that are heavy enough to be
 -- runaways, and of those created in it, the ones that waited longest and the heaviest that failed.
--- Their scripts come with them.
+-- Their scripts come with them, and so do earlier picks that may have changed.
 WITH heaviest AS (
   SELECT project_id, job_id, parent_job_id
   FROM (
@@ -33,3 +33,5 @@ troubled AS (
 SELECT project_id, member AS job_id
 FROM (SELECT * FROM heaviest UNION ALL SELECT * FROM troubled) AS picked,
   UNNEST([picked.job_id, picked.parent_job_id]) AS member
+UNION ALL
+SELECT project_id, job_id FROM listed WHERE ${is_followed}

@@ -8,6 +8,7 @@
 #include "alerts/freshness.h"
 #include "alerts/journal.h"
 #include "alerts/webhook.h"
+#include "analysis/window_options.h"
 #include "base/text.h"
 #include "store/coverage.h"
 #include "store/usual_runs.h"
@@ -177,8 +178,7 @@ Answer run_check(store::Store& store, const Request& request) {
   Settings settings(request.config,
                     "http://" + request.config.text("serve.listen").value_or("127.0.0.1:8080"));
   settings.keep_rules(options.all("rule"));
-  const bool is_replay = options.flag("replay") || options.has("from") || options.has("to") ||
-                         options.has("last") || options.has("month");
+  const bool is_replay = options.flag("replay") || analysis::has_window_option(options);
   if (!is_replay && !options.flag("dry-run")) {
     return tabulate({}, check(store, request, settings), settings);
   }

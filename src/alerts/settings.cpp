@@ -45,12 +45,9 @@ std::string RuleSettings::path(std::string_view key) const {
 }
 
 Second RuleSettings::duration(std::string_view key, Second usual, Second most) const {
-  const auto text = config_.text(path(key));
-  if (!text) return usual;
-  const auto length = parse_duration(*text);
-  if (length && *length > 0 && *length <= most) return *length;
-  throw Error(R"({}: '{}' must be a length of time such as "15m", up to "{}d")", config_.source(),
-              path(key), most / kDay);
+  const Second length = config_.duration(path(key)).value_or(usual);
+  if (length <= most) return length;
+  throw Error(R"({}: '{}' may be "{}d" at most)", config_.source(), path(key), most / kDay);
 }
 
 std::optional<double> RuleSettings::positive(std::string_view key, double most) const {

@@ -37,7 +37,8 @@ std::vector<Command> diagnose_commands() {
       {"explain", Route::shared, "Why a job, or a reservation's period, was slow",
        "explain bquxjob_4f1a_19c2", open_and_explain,
        job_options() + window_options() +
-           OptionList{{"reservation", "NAME", "Without a job: the reservation to explain"}},
+           OptionList{{"reservation", "NAME", "Without a job: the reservation to explain"},
+                      {"offline", "", "Fetch nothing from BigQuery", OptionKind::flag}},
        jobs(0, 1)},
       {"compare", Route::shared, "Two jobs side by side, or one beside a typical run of its query",
        "compare bquxjob_4f1a_19c2 bquxjob_77b0_19c1", open_and_compare, job_options(), jobs(1, 2)},

@@ -30,23 +30,22 @@ class Opener {
     JobRecord job = stored_or_fetched(name);
     if (job.project_id.empty() || !std::ranges::contains(settings_.locations, job.location))
       return job;
-    try {
-      if (!fetcher().add_neighbours({{job.location, job.project_id, job.job_id},
-                                     job.parent_job_id,
-                                     job.query_hash,
-                                     to_second(job.created),
-                                     job.lifetime(),
-                                     job.finished()})) {
-        return job;
-      }
-      notes_.push_back(fmt::format("BigQuery was queried for the jobs around {}.", job.job_id));
-    } catch (const Error& error) {
-      request_.progress("", std::nullopt);  // a cancellation is not a mere note
-      notes_.push_back(
-          fmt::format("The jobs around {} could not be fetched: {}", job.job_id, error.what()));
-    }
-    newer_.emplace(reader_.store());
-    return diagnose::find_job(reader(), request_, name);
+    const bool has_tried = fetch("the jobs around " + job.job_id, [&] {
+      return fetcher().add_neighbours({{job.location, job.project_id, job.job_id},
+                                       job.parent_job_id,
+                                       job.query_hash,
+                                       to_second(job.created),
+                                       job.lifetime()});
+    });
+    return has_tried ? diagnose::find_job(reader(), request_, name) : job;
+  }
+
+  void add_holders(const analysis::Selection& period) {
+    const std::string location =
+        ReservationId::parse(period.filters.reservation_ids.front()).value().location;
+    if (!std::ranges::contains(settings_.locations, location)) return;
+    fetch("the jobs that held most slots in this period",
+          [&] { return fetcher().add_holders(location, period.window); });
   }
 
   // Gives what it fetched, secrets included. A failure becomes a note.
@@ -88,6 +87,19 @@ class Opener {
  private:
   bigquery::JobFetcher fetcher() const { return {reader_.store(), settings_, request_}; }
 
+  // Returns whether the store may have changed. A failure becomes a note.
+  bool fetch(const std::string& what, const std::function<bool()>& fetch_if_due) {
+    try {
+      if (!fetch_if_due()) return false;
+      notes_.push_back(fmt::format("BigQuery was queried for {}.", what));
+    } catch (const Error& error) {
+      request_.progress("", std::nullopt);  // a cancellation is not a mere note
+      notes_.push_back(fmt::format("BigQuery could not be queried for {}: {}", what, error.what()));
+    }
+    newer_.emplace(reader_.store());
+    return true;
+  }
+
   JobRecord stored_or_fetched(const std::string& name) {
     try {
       return diagnose::find_job(reader(), request_, name);
@@ -123,6 +135,21 @@ Answer with_plans(Reads command, store::Reader& reader, const Request& request) 
   return opener.then(command);
 }
 
+// Sums tell a period's causes. Only the jobs that some of them name have to be fetched.
+Answer explain_period(store::Reader& reader, const Request& request) {
+  Answer from_store = diagnose::explain(reader, request);
+  const auto names_jobs = [](const Row& row) {
+    const std::string cause = to_text(row.front());
+    return cause != "none" && cause != "queued";
+  };
+  if (!bigquery::is_configured(request.config) ||
+      std::ranges::none_of(from_store.table.rows, names_jobs))
+    return from_store;
+  Opener opener(reader, request);
+  opener.add_holders(analysis::Selection(reader, request));
+  return opener.then(diagnose::explain);
+}
+
 void show(Record& facts, std::string_view name, const std::string& text) {
   if (!text.empty()) std::ranges::find(facts, name, &Record::value_type::first)->second = text;
 }
@@ -141,6 +168,8 @@ Answer open_job(store::Reader& reader, const Request& request) {
 }
 
 Answer open_and_explain(store::Reader& reader, const Request& request) {
+  if (request.options.flag("offline")) return diagnose::explain(reader, request);
+  if (request.arguments.empty()) return explain_period(reader, request);
   return with_plans(diagnose::explain, reader, request);
 }
 

@@ -1,12 +1,9 @@
 #include "bigquery/decoder.h"
 
-#include <fmt/ranges.h>
-#include <openssl/hmac.h>
-
 #include <algorithm>
-#include <array>
 
 #include "base/error.h"
+#include "base/hmac.h"
 #include "base/text.h"
 #include "bigquery/summary_queries.h"
 #include "ingest/json_fields.h"
@@ -77,12 +74,7 @@ std::string capacity_seconds(std::string_view packed) {
 }
 
 std::string hashed_user(const std::string& key, std::string_view address) {
-  const std::string folded = to_lower(address);
-  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
-  HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
-       reinterpret_cast<const unsigned char*>(folded.data()), folded.size(), digest.data(),
-       nullptr);
-  return fmt::format("user-{:02x}", fmt::join(digest.begin(), digest.begin() + 8, ""));
+  return "user-" + hmac_hex(key, to_lower(address)).substr(0, 16);
 }
 
 template <typename Memo, typename Make>

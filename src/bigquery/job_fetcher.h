@@ -14,11 +14,11 @@ struct JobInContext {
   std::string_view query_hash;
   Second created = 0;
   Window lifetime;
-  bool finished = false;
 };
 
 // Copies single jobs of summarized hours into the store, where they add to no total. Each query has
-// the byte cap and counts against the month's budget. Both methods throw Error.
+// the byte cap and counts against the month's budget, and none is run twice unless a sync has
+// brought news: an open page asks again after every write. The methods throw Error.
 class JobFetcher {
  public:
   JobFetcher(store::Store& store, const Settings& settings, const Request& request);
@@ -28,15 +28,28 @@ class JobFetcher {
   bool find(const store::JobRef& job);
 
   // Its script or statements, the jobs that held slots while it lived, and earlier runs of its
-  // query. Returns false if there was nothing to do: a finished job's are fetched once.
+  // query. Returns false if there was nothing to do.
   bool add_neighbours(const JobInContext& job);
 
+  // The jobs that held slots within a period. Returns likewise.
+  bool add_holders(const std::string& location, Window period);
+
  private:
+  // A property that tells what has been fetched, and up to when.
+  struct Mark {
+    std::string name;
+    Second until = 0;
+  };
+
   WindowSet summarized(const std::string& location) const;
-  Second read_until(const std::string& location) const;
+  Window read(const std::string& location) const;
   bool find_in(const std::string& location, const store::JobRef& job);
   void run(const std::function<Query()>& make, const std::function<void(Finished)>& take);
-  void copy(const std::string& location, const JobFilter& filter);
+  JobFilter holders(const std::string& location, Window period) const;
+  std::optional<Second> fetched_until(const std::string& name) const;
+  void copy(const std::string& location, const JobFilter& filter,
+            const std::optional<Mark>& mark = {});
+  bool copy_once(const std::string& location, const JobFilter& filter, const Mark& mark);
   void write(const std::function<void(store::Writer&)>& change);
 
   store::Store& store_;

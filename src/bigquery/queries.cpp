@@ -75,11 +75,7 @@ std::string flattened(const Field& field, const ColumnPaths& present) {
   }
 }
 
-std::string in_quotes(std::string_view text) {
-  std::string json;
-  append_json_string(json, text);
-  return json;
-}
+std::string in_quotes(std::string_view text) { return json_string(text); }
 
 std::string in_quotes(const std::vector<std::string>& texts) {
   std::vector<std::string> quoted;

@@ -13,6 +13,7 @@ constexpr Second kChangeRetention = 41 * kDay;
 constexpr Second kFirstWindow = 6 * kHour;
 constexpr Second kLongestWindow = 7 * kDay;
 constexpr size_t kMostJobsNamed = 500;
+constexpr size_t kMostJobsBesideSums = 2000;
 
 // Newest first. Short windows fill an empty dashboard soon; long ones rescan fewer partitions for
 // the jobs that reach into them.
@@ -27,6 +28,15 @@ std::vector<Window> slices(const WindowSet& wanted, Second until, bool is_first_
     }
   }
   return windows;
+}
+
+// The newest jobs lie in partitions that a poll's summary scans anyway, so it brings them for free.
+void take_along(std::vector<UnfinishedJob>& jobs, SummaryFilter& summary) {
+  while (!jobs.empty() && jobs.back().created >= summary.window.from - summary.lookback &&
+         summary.followed_job_ids.size() < kMostJobsBesideSums) {
+    summary.followed_job_ids.push_back(std::move(jobs.back().job_id));
+    jobs.pop_back();
+  }
 }
 
 class Planner {
@@ -86,17 +96,21 @@ class Planner {
       if (covers.to == until_) {
         if (need.newest == 0 || read.needs_whole_hours)
           find_long_running(address, created, as_jobs);
-        follow_unfinished(address, created, need.newest);
+        plan_.reads.append_range(
+            reads_of_unfinished(address, jobs_to_follow(address, created, need.newest), until_));
       }
       timed_.push_back(read);
     }
     if (as_sums.empty()) return;
     const bool is_poll = !need.poll.empty() && need.windows == WindowSet(need.poll);
     if (!is_poll) find_long_running(address, until_ - kJobLookback, as_sums);
-    follow_unfinished(address, until_, need.newest);
+    std::vector<UnfinishedJob> followed = jobs_to_follow(address, until_, need.newest);
     for (const Window covers : slices(as_sums, until_, need.newest == 0)) {
-      timed_.push_back(summaries.read_of(covers, is_poll));
+      Read& read = timed_.emplace_back(summaries.read_of(covers, is_poll));
+      if (is_poll && as_jobs.empty() && covers == as_sums.hull())
+        take_along(followed, read.summary);
     }
+    plan_.reads.append_range(reads_of_unfinished(address, followed, until_));
   }
 
   SyncPlan finish() {
@@ -138,7 +152,7 @@ class Planner {
     return need;
   }
 
-  // These two come before the newest window, so that it claims coverage only once they are stored.
+  // The jobs that these two name are read before the newest window claims its coverage.
   void find_long_running(const ViewAddress& address, Second before, const WindowSet& wanted) {
     const Second from = wanted.hull().from;
     plan_.reads.push_back({.kind = ReadKind::long_running,
@@ -147,8 +161,9 @@ class Planner {
                            .jobs = {.active_from = from}});
   }
 
-  void follow_unfinished(const ViewAddress& address, Second before, Second read_until) {
-    if (read_until == 0) return;
+  std::vector<UnfinishedJob> jobs_to_follow(const ViewAddress& address, Second before,
+                                            Second read_until) {
+    if (read_until == 0) return {};
     auto rows = reader_.query(store::sql_file(
         "bigquery/jobs_to_follow",
         {{"location", store::quoted(address.location)},
@@ -160,7 +175,7 @@ class Planner {
       jobs.push_back({std::string(rows.text(0)), std::string(rows.text(1)),
                       to_second(rows.integer(2)), to_second(rows.integer(3))});
     }
-    std::ranges::copy(reads_of_unfinished(address, jobs, until_), std::back_inserter(plan_.reads));
+    return jobs;
   }
 
   store::Reader& reader_;

@@ -16,6 +16,10 @@ std::string within_any(std::string_view column, const WindowSet& windows) {
   return "(" + join(tests, "\n    OR ") + ")";
 }
 
+std::string is_among(std::string_view column, const std::vector<std::string>& texts) {
+  return texts.empty() ? "FALSE" : fmt::format("{} IN ({})", column, in_quotes(texts));
+}
+
 // The scalar columns of job_facts. BigQuery bills only for those that the query goes on to use.
 std::string fact_fields(const ColumnPaths& present) {
   std::vector<std::string> items;
@@ -45,10 +49,7 @@ std::string facts(const Settings& settings, const std::string& location, const C
                   const SummaryFilter& filter) {
   const auto keys = split(filter.label_keys, ',');
   const std::string is_kept_label =
-      filter.label_keys.empty()
-          ? "FALSE"
-          : fmt::format("label.key IN ({})",
-                        in_quotes(std::vector<std::string>(keys.begin(), keys.end())));
+      filter.label_keys.empty() ? "FALSE" : is_among("label.key", {keys.begin(), keys.end()});
   // Whether a failed script counts depends on statements that may come after the window.
   WindowSet families = filter.created();
   families.add({filter.window.from, std::min(filter.until, filter.window.to + kScriptLife)});
@@ -117,11 +118,12 @@ std::string jobs_part(const Settings& settings, const std::string& location,
       .created = {created, window.to},
       .active_from = window.from,
       .seconds = {created, filter.until},
-      .chosen =
-          store::sql_file("bigquery/notable_jobs", {{"most", std::to_string(settings.notable_jobs)},
-                                                    {"may_run_away", may_run_away},
-                                                    {"from", timestamp(window.from)},
-                                                    {"to", timestamp(window.to)}})};
+      .chosen = store::sql_file("bigquery/notable_jobs",
+                                {{"most", std::to_string(settings.notable_jobs)},
+                                 {"may_run_away", may_run_away},
+                                 {"is_followed", is_among("job_id", filter.followed_job_ids)},
+                                 {"from", timestamp(window.from)},
+                                 {"to", timestamp(window.to)}})};
   return part(
       kJobPart, {},
       fmt::format("SELECT 0 AS start, TO_JSON_STRING(notable) AS numbers\nFROM (\n{}) AS notable\n",

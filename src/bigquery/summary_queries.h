@@ -18,8 +18,9 @@ struct SummaryFilter {
   Second lookback = kJobLookback;  // reaches every job that ran in them, and its script
   WindowSet older;                 // but for jobs created at these times
   Second until = 0;
-  std::string label_keys;    // joined by commas
-  bool counts_only = false;  // recounts jobs, and reads no timeline
+  std::vector<std::string> followed_job_ids;  // stored already, and to be read again
+  std::string label_keys;                     // joined by commas
+  bool counts_only = false;                   // recounts jobs, and reads no timeline
 
   WindowSet created() const;
   std::vector<SumId> sums() const;

@@ -13,6 +13,7 @@
 #include "diagnose/shortage.h"
 #include "model/reservation_id.h"
 #include "store/job_seconds.h"
+#include "store/kept_hours.h"
 #include "store/sql.h"
 
 namespace slotwise::diagnose {
@@ -140,22 +141,26 @@ Value fair_share(const Load& load, Window window) {
   return ratio(sum, seconds);
 }
 
-Row row_of(const Load& load, Window step, const ReservationHistory* reservation) {
+// Without all jobs, only the sums of whole reservations are known.
+Row row_of(const Load& load, Window step, const ReservationHistory* reservation,
+           bool is_in_reservation, bool has_all_jobs) {
   const auto limit = own_limit(reservation, step.from);
   const auto if_known = [&](Value value) { return limit ? std::move(value) : Value(); };
+  const auto of_jobs = [&](Value value) { return has_all_jobs ? std::move(value) : Value(); };
+  const double others = std::max(0.0, load.reservation.mean(step) - load.job.mean(step));
   return {Time::at(step.from),
           1.0,
           load.job.mean(step),
           load.job.peak(step),
-          std::max(0.0, load.reservation.mean(step) - load.job.mean(step)),
+          is_in_reservation ? others : of_jobs(others),
           if_known(load.capacity.mean(step)),
           or_null(limit),
           if_known(load.full.mean(step)),
-          load.project.mean(step),
-          load.project_running.peak(step),
-          load.project_pending.peak(step),
-          load.active_projects.peak(step),
-          if_known(fair_share(load, step)),
+          of_jobs(load.project.mean(step)),
+          of_jobs(load.project_running.peak(step)),
+          of_jobs(load.project_pending.peak(step)),
+          of_jobs(load.active_projects.peak(step)),
+          of_jobs(if_known(fair_share(load, step))),
           load.organization.mean(step),
           load.organization_capacity.peak(load.window) > 0
               ? Value(load.organization_capacity.mean(step))
@@ -201,9 +206,11 @@ Answer job_load(store::Reader& reader, const Request& request) {
   add_neighbours(reader, job, reservation_id, keys, load);
   add_capacity(selection, job.location, reservation_id, load, answer.notes);
   const WindowSet covered = selection.covered(job.location);
+  const WindowSet kept = store::kept_hours(reader).in(job.location);
   for (Second from = load.window.from; from < load.window.to; from += step) {
     const Window window{from, from + step};
-    Row row = row_of(load, window, selection.capacity().find(reservation_id));
+    Row row = row_of(load, window, selection.capacity().find(reservation_id),
+                     is_reserved(reservation_id), kept.seconds_in(window) == 0);
     row[1] = ratio(covered.seconds_in(window), step);
     const bool unread = covered.seconds_in(window) == 0 && load.job.peak(window) == 0;
     if (unread) std::fill(row.begin() + 2, row.end(), Value());

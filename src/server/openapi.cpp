@@ -44,7 +44,8 @@ std::string parameters(const app::Command& command) {
 }
 
 std::string description() {
-  std::vector<std::string> paths;
+  std::vector<std::string> paths{
+      fmt::format(R"("/api/v1/sync":{})", resource("data/openapi_sync.json"))};
   for (const app::Command& command : app::catalogue()) {
     if (api_path(command).empty()) continue;
     paths.push_back(fmt::format(

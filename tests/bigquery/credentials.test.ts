@@ -58,6 +58,34 @@ test("a key file and workload identity give tokens", async (t) => {
   }
 });
 
+test("without a file, the metadata server gives tokens", async (t) => {
+  const { bigquery, slotwise } = await connected(t, EVENING);
+  bigquery.load(SMALL);
+  const asked: string[] = [];
+  let status = 200;
+  const metadata = createServer(({ url = "", headers }, response) => {
+    asked.push(`${headers["metadata-flavor"]} ${url}`);
+    const token = { access_token: "from-metadata", expires_in: 3600, token_type: "Bearer" };
+    const account = { email: "robot@example.com", scopes: ["cloud-platform"] };
+    response.writeHead(status).end(JSON.stringify(url.includes("/token") ? token : account));
+  });
+  await once(metadata.listen(0, "127.0.0.1"), "listening");
+  t.after(() => metadata.close().closeAllConnections());
+  bigquery.tokens.push("from-metadata");
+  slotwise.env.GCE_METADATA_ROOT = `127.0.0.1:${(metadata.address() as AddressInfo).port}`;
+  slotwise.env.GOOGLE_APPLICATION_CREDENTIALS = undefined;
+
+  await slotwise.run("sync");
+  assert.equal(await slotSeconds(slotwise), 150);
+  assert.deepEqual(bigquery.tokens, ["from-metadata"]);
+  const forTokens = asked.filter((line) => line.includes("/token"));
+  assert.equal(forTokens.length, 1);
+  assert.match(forTokens[0], /^Google \/computeMetadata\/v1\/instance\/service-accounts\//);
+
+  status = 404;
+  assert.match(await slotwise.refusal(1, "sync"), /could not get Google credentials.*gcloud auth/s);
+});
+
 test("missing, malformed and refused credentials are explained without quoting secrets", async (t) => {
   const { bigquery, slotwise } = await connected(t, EVENING);
   const contents = [

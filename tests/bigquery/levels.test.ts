@@ -4,7 +4,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { at, between, failing, iso, job, plusSeconds, type Row, SCRIPT, steady } from "../support/rows.ts";
 import type { Slotwise } from "../support/slotwise.ts";
+import { readsJobs } from "./connected.ts";
+import type { BigQuery } from "./double.ts";
 import { alerts, awkwardJobs, storedJobs, summarizing, viewsAt } from "./summaries.ts";
+import { Refusal } from "./warehouse.ts";
 
 /** Limits that awkwardJobs() crosses again and again. */
 const RULES = `[alerts]
@@ -104,6 +107,15 @@ const SWITCHES = [
   ["summary", "jobs", "summary", "jobs"],
 ];
 
+/** Runs a sync in which the last read of jobs fails, whatever came before it. */
+async function interrupt(bigquery: BigQuery, slotwise: Slotwise, sync: string[]) {
+  const { rows } = await slotwise.answer(...sync, "--dry-run");
+  const last = rows.map((row) => String(row.sql)).findLast((sql) => readsJobs({ sql }));
+  bigquery.outcome = (sql) => (sql === last ? new Refusal(403, "quotaExceeded") : undefined);
+  await slotwise.refusal(1, ...sync);
+  bigquery.outcome = () => undefined;
+}
+
 test("a store moves between the levels with nothing lost or counted twice", async (t) => {
   // A script that outlives several syncs fails with a light statement, which is not notable.
   const script = job("long-script", at("09:30"), [], { ...SCRIPT, ...failing("invalidQuery") });
@@ -121,7 +133,9 @@ test("a store moves between the levels with nothing lost or counted twice", asyn
     bigquery.load(viewsAt(now, jobs));
     for (const [index, slotwise] of moved.entries()) {
       slotwise.now = now;
-      await slotwise.run("sync", "--detail", SWITCHES[index][step]);
+      const sync = ["sync", "--detail", SWITCHES[index][step]];
+      if (step === index) await interrupt(bigquery, slotwise, sync);
+      await slotwise.run(...sync);
     }
   }
   whole.now = at("12:00");
@@ -135,4 +149,13 @@ test("a store moves between the levels with nothing lost or counted twice", asyn
   assert.deepEqual(await storedJobs(moved[0]), await storedJobs(whole));
   assert.deepEqual(await figures(moved[0]), expected);
   await moved[0].run("report", "daily", "--by", "query,label:run");
+
+  // Hours that were pruned stay as they are at either level. Only the alerts on single jobs go.
+  const pruned = moved[3];
+  pruned.now = at("12:00", 10);
+  await pruned.run("prune", "--before", iso(at("00:00", 1)));
+  assert.deepEqual(await storedJobs(pruned), []);
+  pruned.now = at("12:00");
+  await pruned.run("sync", "--detail", "summary");
+  assert.deepEqual({ ...(await figures(pruned)), alerts: [] }, { ...expected, alerts: [] });
 });

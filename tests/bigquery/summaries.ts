@@ -17,6 +17,7 @@ import {
   type Row,
   reservation,
   SCRIPT,
+  steady,
   timeline,
 } from "../support/rows.ts";
 import type { Slotwise } from "../support/slotwise.ts";
@@ -45,6 +46,13 @@ users = ["raj@*"]
 /** Keeps one notable job of each kind, so that most jobs are not stored. */
 export const summarizing = (t: TestContext, double?: BigQuery, more = "") =>
   connected(t, SETTINGS + more, double);
+
+/** Two jobs fill `bi` for a minute, and neither is the heaviest of its hour. */
+export const CROWDED = [
+  job("most", at("10:00"), steady(3, 60), { reservation_id: BI }),
+  job("rest", at("10:00"), steady(2, 60), { reservation_id: BI }),
+  job("heaviest", at("10:30"), steady(4, 60), { reservation_id: BI }),
+];
 
 /** Jobs of day 0 that crowd around the ends of two hours, with every trait that totals depend on. */
 export function awkwardJobs(seed: number, count = 40): JobRow[] {

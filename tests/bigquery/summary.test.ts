@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { expectRow, only } from "../support/expect.ts";
 import {
   at,
   between,
@@ -10,12 +11,13 @@ import {
   job,
   labelled,
   plusSeconds,
+  type Row,
   steady,
   timeline,
 } from "../support/rows.ts";
 import type { Slotwise } from "../support/slotwise.ts";
 import { connected, jobViews, SMALL } from "./connected.ts";
-import { awkwardJobs, storedJobs, summarizing, viewsAt } from "./summaries.ts";
+import { awkwardJobs, CROWDED, storedJobs, summarizing, viewsAt } from "./summaries.ts";
 import { Refusal } from "./warehouse.ts";
 import type { QueryResult } from "./zetasql.ts";
 
@@ -102,6 +104,71 @@ test("opening another job fetches it with its neighbours, once, and changes no t
   await slotwise.run("compare", "plain", "unrelated");
   assert.match(await slotwise.refusal(1, "job", "nothing"), /no job 'nothing'/);
   assert.deepEqual(await slotwise.report("hourly"), before);
+});
+
+test("a poll scans the timeline once, and keeps up with a job that is no longer the heaviest", async (t) => {
+  const { bigquery, slotwise } = await summarizing(t);
+  const jobs = [job("first", at("10:14"), steady(1, 90)), job("heavier", at("10:20"), [500])];
+  for (const now of [at("10:15"), at("10:30")]) {
+    slotwise.now = now;
+    bigquery.load(viewsAt(now, jobs));
+    bigquery.jobs.length = 0;
+    await slotwise.run(...SUMMARY);
+  }
+  assert.equal(bigquery.jobs.filter(({ sql }) => sql.includes("JOBS_TIMELINE")).length, 1);
+  expectRow(only(await slotwise.report("jobs"), { job_id: "first" }), { state: "DONE", run_seconds: 90 });
+});
+
+test("a running job and a missing one are not fetched again until a sync brings news", async (t) => {
+  const { bigquery, slotwise } = await summarizing(t);
+  const queriesAt = async (clock: string) => {
+    slotwise.now = at(clock);
+    bigquery.load(viewsAt(at(clock), [job("running", at("10:00"), steady(1, 150))]));
+    await slotwise.run(...SUMMARY);
+    const counts = [];
+    for (const _ of ["first", "second"]) {
+      bigquery.jobs.length = 0;
+      await slotwise.run("explain", "running");
+      await slotwise.refusal(1, "job", "nothing");
+      counts.push(bigquery.jobs.length);
+    }
+    return counts;
+  };
+  assert.deepEqual(await queriesAt("10:01"), [2, 0]);
+  assert.deepEqual(await queriesAt("10:02"), [2, 0]);
+});
+
+test("explaining a period fetches the jobs that held its slots, if a cause names jobs", async (t) => {
+  const { bigquery, slotwise } = await summarizing(t);
+  bigquery.load(viewsAt(at("23:00"), CROWDED));
+  await slotwise.run(...SUMMARY);
+  const explain = (from: string, to: string) =>
+    slotwise.answer("explain", "--reservation", "bi", ...between(at(from), at(to)));
+  bigquery.jobs.length = 0;
+  assert.equal((await explain("12:00", "12:05")).rows[0].cause, "none");
+  assert.equal(bigquery.jobs.length, 0);
+
+  for (const _ of ["first", "second"]) {
+    const { rows, competitors, notes } = await explain("10:00", "10:02");
+    assert.equal(rows[0].cause, "contention");
+    assert.deepEqual(
+      (competitors as Row[]).map((row) => [row.job_id, row.share]),
+      [
+        ["most", 0.6],
+        ["rest", 0.4],
+      ],
+    );
+    assert.match(notes.join(" "), /totals but not every job/);
+    assert.equal(bigquery.jobs.length, 1);
+  }
+
+  const { rows } = await slotwise.answer("job-load", "most");
+  expectRow(only(rows, { time: iso(at("10:00:30")) }), {
+    job_slots: 3,
+    other_slots: 2,
+    project_slots: null,
+    fair_share_slots: null,
+  });
 });
 
 test("metrics are the same at both levels", async (t) => {

@@ -55,7 +55,11 @@ test("any page's address gives the dashboard, under a content security policy", 
 
 test("the probes answer, and OpenAPI describes paths that exist", async () => {
   for (const probe of ["healthz", "readyz"]) assert.equal((await http(`${url}/${probe}`)).status, 200);
-  const { paths } = JSON.parse((await http(`${url}/api/v1/openapi.json`)).body);
+  const { "/api/v1/sync": sync, ...paths } = JSON.parse(
+    (await http(`${url}/api/v1/openapi.json`)).body,
+  ).paths;
+  assert.deepEqual(Object.keys(sync), ["get", "post"]);
+  assert.equal(JSON.parse((await http(`${url}/api/v1/sync`)).body).sync.running, false);
   const names = paths["/api/v1/reports/daily"].get.parameters.map(({ name }: { name: string }) => name);
   assert.ok(["from", "by", "label", "format"].every((name) => names.includes(name)));
   for (const path of Object.keys(paths)) {
