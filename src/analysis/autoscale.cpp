@@ -14,7 +14,7 @@ namespace {
 std::vector<std::string> sampled_reservations(const Selection& selection) {
   std::vector<std::string> ids;
   store::Result rows = selection.reader().query(store::sql_file(
-      "store/sampled_autoscale",
+      "analysis/sampled_autoscale",
       {{"window", store::times_in("period_start", selection.window.outer(kMinute))}}));
   while (rows.next()) ids.emplace_back(rows.text(0));
   return ids;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/filter_values.h"
 #include "analysis/selection.h"
 #include "analysis/summarized.h"
 #include "analysis/teams.h"
@@ -16,14 +17,7 @@ Dimension stored(std::string_view name, const std::string& column) {
 
 Dimension label_dimension(std::string_view key) {
   if (key.empty()) throw UsageError("a label needs its key, as in label:team or team=ads");
-  std::string pointer = "/";
-  for (const char letter : key) {
-    pointer += letter == '~' ? "~0" : letter == '/' ? "~1" : std::string(1, letter);
-  }
-  return {"label",
-          "label",
-          fmt::format("json_extract_string(labels, {})", store::quoted(pointer)),
-          {"labels"}};
+  return {"label", "label", label_sql(key), {"labels"}};
 }
 
 // Many exports have no edition column, so the reservation's edition at the time fills in.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/filter_values.h"
 #include "base/text.h"
 #include "store/sql.h"
 
@@ -35,15 +36,10 @@ WindowSet read_only_without(const Selection& selection, std::string_view column,
   return without.intersect(with.gaps(selection.window));
 }
 
-std::vector<std::string> selected_locations(const Selection& selection) {
-  const std::vector<std::string>& given = selection.filters.locations;
-  return given.empty() ? store::coverage(selection.reader()).job_locations() : given;
-}
-
 void note_missing(const Selection& selection, std::string_view column, std::string_view effect,
                   std::vector<std::string>& notes) {
   WindowSet time;
-  for (const std::string& location : selected_locations(selection)) {
+  for (const std::string& location : selected_job_locations(selection)) {
     time.add(read_only_without(selection, column, location));
   }
   if (time.empty()) return;
@@ -60,7 +56,7 @@ void note_unmeasured_jobs(const Selection& selection, std::vector<std::string>& 
     while (rows.next()) found.emplace_back(rows.text(0), Window{rows.integer(1), rows.integer(2)});
     return found;
   });
-  const std::vector<std::string> locations = selected_locations(selection);
+  const std::vector<std::string> locations = selected_job_locations(selection);
   const auto count = std::ranges::count_if(runs, [&](const auto& run) {
     return std::ranges::contains(locations, run.first) &&
            !run.second.clip(selection.window).empty();
@@ -80,7 +76,7 @@ WindowSet covered_with(const Selection& selection, std::string_view column,
         read_only_without(selection, column, location).gaps(selection.window));
   }
   WindowSet anywhere;
-  for (const std::string& selected : selected_locations(selection)) {
+  for (const std::string& selected : selected_job_locations(selection)) {
     anywhere.add(covered_with(selection, column, selected));
   }
   return selection.covered().intersect(anywhere);
@@ -93,7 +89,7 @@ WindowSet covered_for_reservations(const Selection& selection, std::string_view 
 
 std::string outcome_unknown_sql(const Selection& selection) {
   std::vector<std::string> tests;
-  for (const std::string& location : selected_locations(selection)) {
+  for (const std::string& location : selected_job_locations(selection)) {
     for (const Window window : read_only_without(selection, store::kErrorColumn, location)) {
       tests.push_back(fmt::format("(location = {} AND {})", store::quoted(location),
                                   store::times_in("creation_time", window)));

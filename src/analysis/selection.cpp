@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/filter_values.h"
 #include "analysis/missing_columns.h"
 #include "analysis/window_options.h"
 #include "base/error.h"
@@ -66,14 +67,14 @@ std::vector<Condition> conditions(const Selection& selection, Rows rows) {
   return all;
 }
 
-bool allows(const std::vector<std::string>& wanted, const std::string& value) {
-  return wanted.empty() || std::ranges::contains(wanted, value);
-}
-
 void add_coverage_notes(const Selection& selection, std::vector<std::string>& notes) {
   const Second covered = selection.covered().seconds();
   if (covered == 0) {
     notes.emplace_back("No job data covers this window, so its use is unknown.");
+    if (stored_window(selection.reader()).empty())
+      notes.emplace_back(
+          "Jobs come from `slotwise sync` or `slotwise import`; `slotwise status` shows what is "
+          "stored.");
     return;
   }
   if (const Second missing = selection.window.seconds() - covered; missing > 0) {
@@ -82,11 +83,8 @@ void add_coverage_notes(const Selection& selection, std::vector<std::string>& no
                     readable_duration(static_cast<double>(missing))));
   }
   std::vector<std::string> behind;
-  for (const std::string& location : store::coverage(selection.reader()).job_locations()) {
-    if (allows(selection.filters.locations, location) &&
-        selection.covered(location).seconds() < covered) {
-      behind.push_back(location);
-    }
+  for (const std::string& location : selected_job_locations(selection)) {
+    if (selection.covered(location).seconds() < covered) behind.push_back(location);
   }
   if (!behind.empty()) {
     notes.push_back(
@@ -238,6 +236,7 @@ Answer Selection::answer(std::vector<std::string> columns) const {
   empty.sections.push_back(
       {"window", Record{{"from", Time::at(window.from)}, {"to", Time::at(window.to)}}});
   add_coverage_notes(*this, empty.notes);
+  note_unmatched_filters(*this, empty.notes);
   note_unknown_use(*this, empty.notes);
   add_kept_notes(*this, empty.notes);
   if (const std::string unread = reader().property("unread_admin_projects"); !unread.empty()) {

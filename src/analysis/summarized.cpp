@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/filter_values.h"
 #include "base/text.h"
 #include "store/kept_hours.h"
 
@@ -10,11 +11,10 @@ namespace {
 
 template <typename Picks>
 WindowSet summaries_where(const Selection& selection, Picks picks) {
-  const std::vector<std::string>& locations = selection.filters.locations;
   WindowSet hours;
   for (const auto& [keeping, windows] : store::kept_hours(selection.reader()).windows) {
     if (keeping.kind == store::kSummary && picks(keeping) &&
-        (locations.empty() || std::ranges::contains(locations, keeping.location))) {
+        allows(selection.filters.locations, keeping.location)) {
       hours.add(windows.clip(selection.window));
     }
   }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/filter_values.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "store/sql.h"
@@ -18,12 +19,6 @@ std::string matches(std::string_view expression, std::string_view pattern) {
     like += letter == '*' ? '%' : letter;
   }
   return fmt::format("{} LIKE {} ESCAPE '!'", expression, store::quoted(like));
-}
-
-std::string label_value(std::string_view key) {
-  std::string path = "$.";
-  append_json_string(path, key);
-  return fmt::format("json_extract_string(labels, {})", store::quoted(path));
 }
 
 // One WHEN of the CASE. Adds the columns that it reads to `columns`.
@@ -44,7 +39,7 @@ std::string rule_sql(const Config& rule, std::set<std::string>& columns) {
     if (equals == 0 || equals == std::string_view::npos) {
       throw Error("{}: the label '{}' of team '{}' must be KEY=VALUE", rule.source(), label, name);
     }
-    conditions.push_back(matches(label_value(label.substr(0, equals)), label.substr(equals + 1)));
+    conditions.push_back(matches(label_sql(label.substr(0, equals)), label.substr(equals + 1)));
     columns.insert("labels");
   }
   if (conditions.empty()) {

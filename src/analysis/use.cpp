@@ -84,7 +84,7 @@ class UseReader {
   // Only job_facts holds why a job failed.
   std::string job_use() const {
     if (!needs_reason()) return "job_use";
-    return store::sql_file("reports/use_with_reason",
+    return store::sql_file("analysis/use_with_reason",
                            {{"from", std::to_string(buckets_.window().from)},
                             {"to", std::to_string(buckets_.window().to)}});
   }

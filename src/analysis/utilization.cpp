@@ -6,13 +6,13 @@
 
 #include "analysis/autoscale.h"
 #include "analysis/ceiling.h"
+#include "analysis/filter_values.h"
 #include "analysis/load.h"
 #include "analysis/missing_columns.h"
 #include "analysis/scope.h"
 #include "analysis/use.h"
 #include "base/text.h"
 #include "model/reservation_id.h"
-#include "store/coverage.h"
 #include "store/distribution.h"
 #include "store/sql.h"
 
@@ -56,10 +56,7 @@ void add_levels(const Selection& selection, Window window, UseByReservation& use
 UseByReservation read_covered_use(const Selection& selection, std::vector<std::string>& notes) {
   UseByReservation uses;
   Use total{.groups = {{}}};
-  const std::vector<std::string> locations = store::coverage(selection.reader()).job_locations();
-  for (const std::string& location : locations) {
-    const auto& wanted = selection.filters.locations;
-    if (!wanted.empty() && !std::ranges::contains(wanted, location)) continue;
+  for (const std::string& location : selected_job_locations(selection)) {
     Selection here = selection;
     here.filters.locations = {location};
     for (const Window window : covered_for_reservations(here, location)) {

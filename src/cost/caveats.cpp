@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/filter_values.h"
 #include "base/text.h"
 #include "model/reservation_id.h"
-#include "store/coverage.h"
+#include "store/commitment_records.h"
 
 namespace slotwise::cost {
 namespace {
@@ -68,13 +69,6 @@ void add_missing_records(const analysis::Selection& selection, Ledger& ledger) {
   }
 }
 
-bool commitments_were_read(store::Reader& reader) {
-  return reader.integer(
-             "SELECT (SELECT count(*) FROM commitment_log)"
-             " + (SELECT count(*) FROM snapshots WHERE view_name LIKE 'CAPACITY_COMMITMENT%')"
-             " + (SELECT count(*) FROM coverage WHERE view_name LIKE 'CAPACITY_COMMITMENT%')") > 0;
-}
-
 }  // namespace
 
 bool has_capacity_record(const analysis::Selection& selection, std::string_view reservation_id) {
@@ -117,7 +111,7 @@ void add_capacity_caveats(const analysis::Selection& selection, const HeldCapaci
         fmt::format("Only a later snapshot tells the settings of {}, so it stands in for the past.",
                     listed(doubts.assumed)));
   }
-  if (doubts.pays_for_baseline && !commitments_were_read(selection.reader())) {
+  if (doubts.pays_for_baseline && !store::commitments_were_read(selection.reader())) {
     ledger.notes.emplace_back(
         "No commitment view is stored, so every baseline is priced as pay-as-you-go.");
   }
@@ -127,9 +121,7 @@ void add_capacity_caveats(const analysis::Selection& selection, const HeldCapaci
 void add_unread_jobs_caveat(const analysis::Selection& selection, bool misses_projects,
                             Ledger& ledger) {
   Second read_seconds = selection.covered().seconds();
-  for (const std::string& location : store::coverage(selection.reader()).job_locations()) {
-    const auto& wanted = selection.filters.locations;
-    if (!wanted.empty() && !std::ranges::contains(wanted, location)) continue;
+  for (const std::string& location : analysis::selected_job_locations(selection)) {
     read_seconds = std::min(read_seconds, selection.covered(location).seconds());
   }
   if (read_seconds < selection.window.seconds()) {

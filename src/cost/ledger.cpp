@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/filter_values.h"
 #include "analysis/use.h"
 
 namespace slotwise::cost {
@@ -41,13 +42,10 @@ analysis::Selection until_now(const analysis::Selection& selection) {
 }
 
 bool is_selected(const analysis::Selection& selection, const Line& line) {
-  const auto passes = [](const std::vector<std::string>& filter, const std::string& value) {
-    return filter.empty() || std::ranges::contains(filter, value);
-  };
   const analysis::Filters& filters = selection.filters;
-  return passes(filters.locations, line.pool.location) &&
-         passes(filters.editions, line.pool.edition) &&
-         passes(filters.reservation_ids, line.reservation_id);
+  return analysis::allows(filters.locations, line.pool.location) &&
+         analysis::allows(filters.editions, line.pool.edition) &&
+         analysis::allows(filters.reservation_ids, line.reservation_id);
 }
 
 SlotMsByReservation use_by_reservation(const analysis::Selection& selection) {

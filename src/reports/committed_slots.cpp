@@ -2,21 +2,11 @@
 
 #include <algorithm>
 
+#include "store/commitment_records.h"
+
 namespace slotwise::reports {
-namespace {
-
-bool commitments_were_read(store::Reader& reader) {
-  return reader.cached<bool>("commitments were read", [&] {
-    return reader.integer(
-               "SELECT (SELECT count(*) FROM commitment_log) + count(*) FROM snapshots "
-               "WHERE view_name = 'CAPACITY_COMMITMENTS'") > 0;
-  });
-}
-
-}  // namespace
-
 Value committed_slots(const analysis::Selection& selection, Second time) {
-  if (!commitments_were_read(selection.reader())) return {};
+  if (!store::commitments_were_read(selection.reader())) return {};
   int64_t slots = 0;
   for (const CommitmentSpan& span : selection.capacity().commitments) {
     if (span.window.contains(time) && selection.includes(span.pool)) slots += span.slot_count;

@@ -68,11 +68,12 @@ Metrics job_metrics(const Selection& selection) {
 }
 
 // Totals of periods that are covered unequally are compared for each covered second.
-Answer against_period_before(const Selection& selection, Metrics (*measure)(const Selection&)) {
+Answer against_period_before(const Selection& selection, Metrics (*measure)(const Selection&),
+                             WindowSet (*known_time)(const Selection&)) {
   Answer answer = selection.answer({"metric", "value", "previous", "change", "prorated"});
   const Selection before = selection.period_before();
-  const auto covered = static_cast<double>(selection.covered().seconds());
-  const auto covered_before = static_cast<double>(before.covered().seconds());
+  const auto covered = static_cast<double>(known_time(selection).seconds());
+  const auto covered_before = static_cast<double>(known_time(before).seconds());
   const Metrics earlier = covered_before > 0 ? measure(before) : Metrics();
 
   for (const Metric& metric : measure(selection)) {
@@ -101,12 +102,18 @@ Answer against_period_before(const Selection& selection, Metrics (*measure)(cons
 }  // namespace
 
 Answer use_summary(store::Reader& reader, const Request& request) {
-  return against_period_before(Selection(reader, request), use_metrics);
+  const Selection selection(reader, request);
+  Answer answer = against_period_before(selection, use_metrics, [](const Selection& period) {
+    return covered_with(period, store::kSlotTimeColumn);
+  });
+  read_use(selection, {}, Buckets::whole(selection.window)).add_note(answer.notes);
+  return answer;
 }
 
 Answer job_summary(store::Reader& reader, const Request& request) {
   const Selection selection(reader, request);
-  Answer answer = against_period_before(selection, job_metrics);
+  Answer answer = against_period_before(selection, job_metrics,
+                                        [](const Selection& period) { return period.covered(); });
   note_unknown_errors(selection, answer.notes);
   return answer;
 }

@@ -35,8 +35,8 @@ Answer labels(store::Reader& reader, const Request& request) {
   const Selection selection(reader, request);
   const Dimension all_labels{"labels", "labels", "labels", {"labels"}};
   std::map<Labels::value_type, int64_t> slot_ms_by_label;
-  for (const UseGroup& group :
-       read_use(selection, {all_labels}, Buckets::whole(selection.window)).groups) {
+  const Use use = read_use(selection, {all_labels}, Buckets::whole(selection.window));
+  for (const UseGroup& group : use.groups) {
     for (const auto& label : parse_labels(group.key.front()))
       slot_ms_by_label[label] += group.slot_ms;
   }
@@ -47,6 +47,7 @@ Answer labels(store::Reader& reader, const Request& request) {
   }
   std::ranges::stable_sort(answer.table.rows, std::greater(),
                            [](const Row& row) { return std::get<double>(row.back()); });
+  use.add_note(answer.notes);
   return answer;
 }
 
@@ -88,6 +89,9 @@ Answer pools(store::Reader& reader, const Request& request) {
         {key.front(), key.back(), committed_slots(pool, end), or_null(totals.baseline_slots),
          use.mean_slots(key, 0, totals.slot_ms), or_null(read_peak_slots(pool))});
   }
+  use.use().add_note(answer.notes);
+  note_assumed_commitments(selection, answer.notes);
+  note_assumed_settings(selection, answer.notes);
   return answer;
 }
 

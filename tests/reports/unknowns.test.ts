@@ -151,3 +151,31 @@ test("a file of two locations covers both from its first row to its last", async
   await slotwise.run("import", slotwise.file(jsonLines([WORK, abroad])));
   expectRow(only(await slotwise.report("daily", "--location", "US")), { coverage: 6 / 24, avg_slots: 8 });
 });
+
+test("a summary of jobs exported without their slot time knows no use", async (t) => {
+  const slotwise = new Slotwise(t);
+  await loadCsvWithout(slotwise, "total_slot_ms", [WORK]);
+  expectRow(only(await slotwise.report("use-summary"), { metric: "slot_days" }), { value: null });
+});
+
+test("every report of use says when it is spread over the jobs' runs", async (t) => {
+  const slotwise = new Slotwise(t);
+  await slotwise.load([[WORK]]);
+  for (const report of ["use-summary", "pools", "labels"]) {
+    assert.match(await notes(slotwise, report), /100% of this use is estimated/, report);
+  }
+});
+
+test("a filter that no stored job could match is named, and so is an empty store", async (t) => {
+  const slotwise = new Slotwise(t);
+  assert.match(await notes(slotwise, "daily"), /slotwise import/);
+  await slotwise.load([[WORK], timeline(WORK)]);
+  const under = (...options: string[]) => notes(slotwise, "daily", [...days(1), ...options]);
+  assert.equal(await under("--project", "shop"), "");
+  assert.equal(
+    await under("--project", "shop", "--project", "shpo"),
+    "No stored job has the project_id 'shpo'.",
+  );
+  assert.match(await under("--team", "Finance"), /No \[\[teams\]\] rule .* 'Finance'/);
+  assert.match(await under("--by", "team"), /every job is \(unmapped\)/);
+});

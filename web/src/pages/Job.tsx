@@ -59,7 +59,7 @@ const FACTS: (string | Column)[] = [
   { key: "shuffle_bytes", label: "Shuffled" },
   { key: "spilled_bytes", label: "Spilled" },
   { key: "contention_share", label: "Time with work waiting for slots" },
-  "query_hash",
+  { key: "query_hash", wrap: true },
   { key: "labels", wrap: true },
   { key: "destination_table", label: "Writes", wrap: true },
   { key: "referenced_tables", label: "Reads", wrap: true },
