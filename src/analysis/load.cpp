@@ -27,19 +27,18 @@ void add(Load& total, const Load& part) {
   total.peak_pending_jobs = std::max(total.peak_pending_jobs, part.peak_pending_jobs);
 }
 
-// The query for hourly peaks that a rollup holds; empty if the filters cut across its rows.
-std::string hourly_peaks_sql(const Selection& selection) {
+// For each hour, the least and the most that its peak can be.
+store::Result hourly_peak_bounds(const Selection& selection, Window hours) {
   const Filters& filters = selection.filters;
-  if (selection.filters_jobs()) return {};
-  if (filters.reservation_ids.size() == 1 && filters.reservation_ids.front().contains(':')) {
-    return "SELECT period, peak_slot_ms FROM demand_hours WHERE " + selection.where();
-  }
+  const std::string within = store::seconds_in("period", hours);
   if (!filters.reservation_ids.empty() || !filters.editions.empty() ||
       filters.locations.size() > 1) {
-    return {};
+    return selection.reader().query(store::sql_file(
+        "analysis/peak_bounds", {{"hours", within}, {"filters", selection.where()}}));
   }
-  return "SELECT period, peak_slot_ms FROM peak_hours WHERE " +
-         (filters.locations.empty() ? "location IS NULL" : selection.where());
+  return selection.reader().query(
+      fmt::format("SELECT period, peak_slot_ms, peak_slot_ms FROM peak_hours WHERE {} AND {}",
+                  within, filters.locations.empty() ? "location IS NULL" : selection.where()));
 }
 
 // The highest sum over reservations in any second of each bucket.
@@ -47,26 +46,24 @@ class Peaks {
  public:
   explicit Peaks(const Buckets& buckets) : buckets_(buckets), slot_ms_(buckets.size()) {}
 
-  // Takes the peak of each hour that lies within one bucket. Of the hours that an edge cuts, it
-  // gives back those that could raise a bucket's peak: only their seconds tell which.
+  // Takes what hourly_peak_bounds settles. Gives back the hours that could still raise a bucket's
+  // peak: only their seconds tell.
   WindowSet add_hours(store::Result rows) {
-    std::vector<std::pair<Window, int64_t>> cut;
+    std::vector<std::pair<Window, int64_t>> open;
     while (rows.next()) {
       const Window hour{rows.integer(0), rows.integer(0) + kHour};
       const Window within = hour.clip(buckets_.window());
       if (within.empty()) continue;
-      if (buckets_[cursor_.index(within.from)].clip(hour) == hour) {
-        offer(hour.from, rows.integer(1));
-      } else {
-        cut.emplace_back(within, rows.integer(1));
-      }
+      const bool is_cut = buckets_[cursor_.index(within.from)].clip(hour) != hour;
+      if (!is_cut) offer(hour.from, rows.integer(1));
+      if (is_cut || rows.integer(2) > rows.integer(1)) open.emplace_back(within, rows.integer(2));
     }
     WindowSet unsettled;
-    for (const auto& [hour, peak] : cut) {
+    for (const auto& [hour, most] : open) {
       const size_t first = buckets_.index(hour.from);
       const auto touched =
           std::span(slot_ms_).subspan(first, buckets_.index(hour.to - 1) - first + 1);
-      if (peak > std::ranges::min(touched)) unsettled.add(hour);
+      if (most > std::ranges::min(touched)) unsettled.add(hour);
     }
     return unsettled;
   }
@@ -148,12 +145,11 @@ LoadByReservation read_load(const Selection& selection, const Buckets& buckets) 
 std::vector<int64_t> read_peak_slot_ms(const Selection& selection, const Buckets& buckets) {
   Peaks peaks(buckets);
   const auto add_seconds = [&](const store::DemandHour& hour) { peaks.add(hour); };
-  const std::string hourly_sql = hourly_peaks_sql(selection);
-  if (hourly_sql.empty()) {
+  if (selection.filters_jobs()) {
     scan_demand(selection, buckets.window(), add_seconds);
   } else {
-    const WindowSet unsettled = peaks.add_hours(selection.reader().query(
-        hourly_sql + " AND " + store::seconds_in("period", buckets.window().outer(kHour))));
+    const WindowSet unsettled =
+        peaks.add_hours(hourly_peak_bounds(selection, buckets.window().outer(kHour)));
     store::scan_demand(selection.reader(), unsettled, selection.where(), add_seconds);
   }
   return std::move(peaks).finish();

@@ -60,6 +60,8 @@ std::vector<Command> diagnose_commands() {
        report_options() +
            OptionList{
                {"regressed", "", "Only those that have become slower or heavier", OptionKind::flag},
+               {"without-cost", "", "Leave out the cost, which takes the longest",
+                OptionKind::flag},
                {"top", "N", "Keep the N heaviest queries and sum the rest as (other)"}}},
       {"slow-runs", Route::report,
        "Runs that took far longer than their query usually does, and why",

@@ -38,6 +38,7 @@ void keep_top_queries(Table& table, size_t top) {
   Row other(table.columns.size());
   other[*table.find_column("query_hash")] = std::string(analysis::kOther);
   for (const std::string_view name : {"runs", "slot_hours", "share", "cost"}) {
+    if (!table.find_column(name)) continue;
     const size_t column = *table.find_column(name);
     std::optional<double> sum = 0;
     for (const Row& row : std::span(table.rows).subspan(top)) {
@@ -66,18 +67,20 @@ Answer queries_with_cost(store::Reader& reader, const Request& request) {
   const analysis::Selection selection = cost::until_now(analysis::Selection(reader, request));
   const cost::Prices prices(request.config);
   std::future<cost::Sharing::Shares> sharing;
-  if (summarized(selection).empty()) {
+  const bool has_summaries = !summarized(selection).empty();
+  const bool wants_cost = !request.options.flag("without-cost");
+  if (wants_cost && !has_summaries) {
     sharing = std::async(std::launch::async, [&] {
       return cost::Sharing(selection, prices).by({selection.dimension("query")});
     });
   }
   Answer answer = diagnose::queries(reader, request);
   std::map<std::string, Value> costs;
-  if (!sharing.valid()) {
+  if (has_summaries) {
     answer.notes.emplace_back(
         "Summaries do not tell queries apart. These figures are of the stored runs alone, which "
         "lean to the heaviest, and shares and costs are unknown.");
-  } else if (!answer.table.rows.empty()) {
+  } else if (wants_cost && !answer.table.rows.empty()) {
     const cost::Sharing::Shares shares = sharing.get();
     for (const cost::Share& share : shares.groups) {
       if (share.is_known()) costs[share.key[0]] = share.cost.total().value();
@@ -87,7 +90,7 @@ Answer queries_with_cost(store::Reader& reader, const Request& request) {
         "the notes on it.",
         shares.summary.at_least ? "at least " : ""));
   }
-  insert_column(answer.table, "slot_hours", "cost", "query_hash", costs);
+  if (wants_cost) insert_column(answer.table, "slot_hours", "cost", "query_hash", costs);
   if (const auto top = request.options.count("top")) keep_top_queries(answer.table, *top);
   return answer;
 }

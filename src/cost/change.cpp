@@ -81,12 +81,9 @@ struct Difference {
   }
 };
 
-std::vector<std::string> chosen_splits(const analysis::Selection& selection,
-                                       const analysis::Selection& earlier,
-                                       std::vector<std::string>& notes) {
-  std::vector<std::string> splits = selection.request().options.list("by");
-  if (!splits.empty()) return splits;
-  splits = {"kind", "reservation", "project"};
+std::vector<std::string> usual_splits(const analysis::Selection& selection,
+                                      const analysis::Selection& earlier) {
+  std::vector<std::string> splits{"kind", "reservation", "project"};
   const auto is_kept = [&](const std::string& key) {
     return without_label(selection, key).empty() && without_label(earlier, key).empty();
   };
@@ -100,13 +97,7 @@ std::vector<std::string> chosen_splits(const analysis::Selection& selection,
   while (keys.next()) {
     if (const std::string key(keys.text(0)); is_kept(key)) splits.push_back("label:" + key);
   }
-  if (summarized(selection).empty() && summarized(earlier).empty()) {
-    splits.emplace_back("query");
-  } else {
-    notes.emplace_back(
-        "Some of these hours are summaries, so the change is not split by query, nor by labels "
-        "that they did not keep.");
-  }
+  if (summarized(selection).empty() && summarized(earlier).empty()) splits.emplace_back("query");
   return splits;
 }
 
@@ -184,8 +175,9 @@ Answer cost_change_report(store::Reader& reader, const Request& request) {
   const analysis::Selection earlier = until_now(compared_period(asked));
   const Prices prices(request.config);
   const int64_t top = request.options.count("top").value_or(kUsualTop);
-  std::vector<std::string> notes;
-  const std::vector<std::string> splits = chosen_splits(selection, earlier, notes);
+  const std::vector<std::string> usual = usual_splits(selection, earlier);
+  const std::vector<std::string> splits =
+      request.options.has("by") ? request.options.list("by") : usual;
   selection.capacity();  // or each period would read it
   auto reading =
       std::async(std::launch::async, [&] { return read_period(earlier, prices, splits); });
@@ -197,7 +189,11 @@ Answer cost_change_report(store::Reader& reader, const Request& request) {
 
   Answer answer = ledger_answer(asked, prices, now.bill,
                                 {"by", "name", "cost_before", "cost", "cost_difference", "change"});
-  answer.notes.insert(answer.notes.end(), notes.begin(), notes.end());
+  if (splits == usual && !std::ranges::contains(usual, "query")) {
+    answer.notes.emplace_back(
+        "Some of these hours are summaries, so the change is not split by query, nor by labels "
+        "that they did not keep.");
+  }
   for (size_t index = 0; index < splits.size(); ++index) {
     add_split(splits[index], before.by_split[index], now.by_split[index], top, comparable,
               answer.table);
@@ -211,6 +207,7 @@ Answer cost_change_report(store::Reader& reader, const Request& request) {
                          {"coverage", ratio(earlier.covered().seconds(), earlier.window.seconds())},
                          {"cost_difference", total.cost()},
                          {"change", total.change(comparable)}}});
+  answer.sections.push_back({"usual_splits", Value(join(usual, ","))});
   add_comparison_notes(earlier, before.bill, selection.window, answer);
   return answer;
 }

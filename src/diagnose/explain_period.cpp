@@ -146,6 +146,13 @@ class PeriodExplainer {
                            : "");
   }
 
+  // Without it, a delay summed over jobs looks longer than the shortage that caused it.
+  std::string how_many_at_once() const {
+    if (now_.running_while_full_seconds <= now_.full_seconds) return {};
+    return fmt::format(", {} at a time on average",
+                       readable_number(now_.running_while_full_seconds / now_.full_seconds));
+  }
+
   double blame_capacity() {
     if (!stands_out(now_.full_seconds, usual_.full_seconds) &&
         !stands_out(now_.running_while_full_seconds, usual_.running_while_full_seconds)) {
@@ -163,8 +170,8 @@ class PeriodExplainer {
     shortage.missing = std::max(shortage.crowding, shortage.usual.use - use);
     if (shortage.missing <= 0) shortage.missing = use;
     shortage.effect =
-        fmt::format("Its jobs were short of slots for {}{}", readable_duration(now_.full_seconds),
-                    usually(readable_duration(usual_.full_seconds)));
+        fmt::format("Its jobs were short of slots for {}{}{}", readable_duration(now_.full_seconds),
+                    usually(readable_duration(usual_.full_seconds)), how_many_at_once());
     shortage.was_full = name_ + " was full";
     const double delay =
         std::min(now_.running_while_full_seconds - usual_.running_while_full_seconds,
@@ -237,6 +244,10 @@ Explanation explain_period(const analysis::Selection& selection) {
   const std::vector<Stretch> weeks = earlier_weeks(everything, ids.front(), parts->location);
   Explanation result = PeriodExplainer(everything, ids.front(), median_week(weeks)).explain();
   result.summary.emplace_back("earlier_weeks", std::ssize(weeks));
+  if (!result.causes.empty()) {
+    result.notes.emplace_back(
+        "Each delay is summed over the reservation's jobs, so it can be longer than the period.");
+  }
   everything.note_missing_jobs(result.notes);
   if (weeks.empty()) {
     result.notes.emplace_back(

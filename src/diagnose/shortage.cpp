@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "diagnose/statistics.h"
 #include "model/reservation_id.h"
+#include "store/packed_demand.h"
 #include "store/sql.h"
 
 namespace slotwise::diagnose {
@@ -23,7 +24,7 @@ std::map<std::string, double> mean_use(store::Reader& reader, const WindowSet& s
   std::map<std::string, double> slots;
   if (seconds.empty()) return slots;
   const double count = seconds.seconds();
-  store::scan_demand(reader, seconds.hull(), where, [&](const store::DemandHour& hour) {
+  store::scan_demand(reader, seconds, where, [&](const store::DemandHour& hour) {
     double& mean = slots[std::string(hour.reservation_id)];
     for (const store::DemandSecond& demand : hour.seconds) {
       if (seconds.contains(demand.second)) mean += demand.slot_ms / 1000.0 / count;

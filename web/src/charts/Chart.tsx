@@ -68,10 +68,12 @@ export function Chart({ periods, series, format, markers = [], onSelect = zoomTo
   const plot = useRef<ECharts | null>(null);
   const [hidden, setHidden] = useState<string[]>([]);
   const shown = useMemo(() => series.filter(({ name }) => !hidden.includes(name)), [series, hidden]);
+  // A page makes its series anew whenever any of its answers arrives. Comparing is far cheaper than drawing.
+  const content = useMemo(() => JSON.stringify([timeZone(), periods, shown]), [periods, shown]);
   const option = useMemo(
     () => (widthPx: number) =>
       timeSeriesOption(periods, shown, format ?? formatCompact, { widthPx, heightPx: height, reach, view }),
-    [periods, shown, format, height, reach, view?.from, view?.to],
+    [content, format, height, reach, view?.from, view?.to],
   );
   const loaded = spanOf(periods);
   const span = view ?? loaded;

@@ -29,6 +29,7 @@ export function Plot({ option, height, onReady }: PlotProps) {
     const instance = init(container, null, { renderer: "svg" });
     const observer = new ResizeObserver(() => setWidth(container.clientWidth));
     observer.observe(container);
+    setWidth(container.clientWidth);
     chart.current = instance;
     onReady?.(instance);
     return () => {
@@ -36,7 +37,10 @@ export function Plot({ option, height, onReady }: PlotProps) {
       instance.dispose();
     };
   }, []);
-  useLayoutEffect(() => chart.current?.resize(), [width, height]);
+  useLayoutEffect(() => {
+    const instance = chart.current;
+    if (width > 0 && (instance?.getWidth() !== width || instance.getHeight() !== height)) instance?.resize();
+  }, [width, height]);
   useLayoutEffect(() => {
     if (width > 0) chart.current?.setOption({ animation: false, ...option(width) }, { notMerge: true });
   }, [option, width]);

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { useWindowEvent } from "./events.ts";
 import { href, type Params, useParams, withQuery } from "./url.ts";
 
@@ -42,7 +42,8 @@ export async function fetchJson<T>(url: string, init?: RequestInit): Promise<T> 
 export function useUrl<T>(url: string | null): Resource<T> {
   const refreshes = useWindowEvent(REFRESH);
   const [result, setResult] = useState<{ url?: string; data?: T; error?: string }>({});
-  useEffect(() => {
+  // A plain effect would hold the request back until the page had been painted.
+  useLayoutEffect(() => {
     if (url === null) return;
     const request = new AbortController();
     const settle = (outcome: { data: T } | { error: string }) => {

@@ -81,11 +81,13 @@ function Leaks({ leaks }: { leaks: Resource<CostAnswer> }) {
 
 export function Cost() {
   const bill = useReport<CostAnswer>("bill");
-  const waste = useReport<WasteAnswer>("waste");
+  // Finding the bursts takes the longest, so the top of the page does not wait for it.
+  const waste = useReport<WasteAnswer>("waste", { bursts: 0 });
+  const wasteInDetail = useReport<WasteAnswer>("waste", { by: "reservation" });
   const leaks = useReport<CostAnswer>("leaks");
   const ownWindow = { month: useChosenMonth(), from: null, to: null, last: null, tz: null };
   const forecast = useReport<ForecastAnswer>("forecast", ownWindow);
-  const change = useCostChange();
+  const change = useCostChange("kind");
   const hasCapacity = !waste.data?.rows.every(({ slot_hours }) => slot_hours === 0);
   return (
     <>
@@ -111,14 +113,14 @@ export function Cost() {
           </StatRow>
         )}
       </Loaded>
-      <Notes of={[bill, waste]} />
+      <Notes of={[bill, waste, wasteInDetail]} />
       <DailyBill />
       <Columns>
         <BillByKind bill={bill} />
         {hasCapacity && <WasteByCause waste={waste} />}
       </Columns>
-      {hasCapacity && <WasteByReservation />}
-      {hasCapacity && <Bursts waste={waste} />}
+      {hasCapacity && <WasteByReservation report={wasteInDetail} />}
+      {hasCapacity && <Bursts waste={wasteInDetail} />}
       <WhyChanged report={change} />
       <Leaks leaks={leaks} />
     </>

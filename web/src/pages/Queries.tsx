@@ -53,7 +53,7 @@ const FIGURES = [
 function Ranking() {
   const paging = useServerPaging("-slot_hours", 20);
   const all = useReport("queries", { ...paging });
-  const regressed = useReport("queries", { regressed: "true" });
+  const regressed = useReport("queries", { regressed: "true", "without-cost": "true" });
   return (
     <>
       <Notes of={[all]} />

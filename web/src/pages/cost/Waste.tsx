@@ -3,7 +3,7 @@ import { filterColumn } from "../../components/columns.tsx";
 import { CsvLink, DataTable } from "../../components/DataTable.tsx";
 import { Loaded } from "../../components/Loaded.tsx";
 import { Table } from "../../components/Table.tsx";
-import { type Resource, type Row, useReport } from "../../lib/api.ts";
+import type { Resource, Row } from "../../lib/api.ts";
 import { DIMENSIONS } from "../../lib/dimensions.ts";
 import { CAUSES, type CostAnswer, itemColumn, queryColumn, SplitBar } from "./money.tsx";
 
@@ -29,8 +29,7 @@ function sideBySide(rows: Row[]): Row[] {
   }));
 }
 
-export function WasteByReservation() {
-  const report = useReport("waste", { by: "reservation", bursts: 0 });
+export function WasteByReservation({ report }: { report: Resource }) {
   return (
     <Card title="Waste by reservation" description="Slots lent to another reservation count as used.">
       <Loaded of={report}>

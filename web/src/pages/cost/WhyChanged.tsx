@@ -22,13 +22,15 @@ import {
 export interface ChangeAnswer extends CostAnswer {
   against: Total & { from: string; to: string; coverage: number; change: number | null };
   changes: Row[];
+  usual_splits: string;
 }
 
-/** The comparison of the chosen dates with the period before, or with the month in the URL. */
-export function useCostChange(): Resource<ChangeAnswer> {
+/** The chosen dates against the period before, or the month in the URL.  */
+export function useCostChange(by: string): Resource<ChangeAnswer> {
   const month = useChosenMonth();
+  const against = { "against-month": useParams().get("against-month") };
   const window = month ? { month, from: null, to: null } : {};
-  return useReport("cost-change", { ...window, "against-month": useParams().get("against-month") });
+  return useReport("cost-change", { ...window, ...against, by });
 }
 
 function splitLabel(by: string): string {
@@ -50,38 +52,52 @@ function signedDifference(row: Row): string {
   return `${difference !== null && difference >= 0.005 ? "+" : ""}${formatMoney(difference)}`;
 }
 
-function Moves({ report, answer }: { report: Resource<ChangeAnswer>; answer: ChangeAnswer }) {
-  const splits = Map.groupBy(answer.rows, ({ by }) => String(by));
+function Moves({ report, split }: { report: Resource<ChangeAnswer>; split: string }) {
+  return (
+    <Loaded of={report} height={220}>
+      {({ rows }) => (
+        <Table
+          rows={rows}
+          empty="Nothing was charged in either period."
+          footer={<CsvLink of={report} />}
+          columns={[
+            split === "query"
+              ? queryColumn("name")
+              : {
+                  key: "name",
+                  label: splitLabel(split),
+                  render: (row, shown) => <span class="clipped">{nameOf(row, shown)}</span>,
+                },
+            { key: "cost_before", label: "Before" },
+            { key: "cost", label: "Now" },
+            { key: "cost_difference", label: "Difference", render: signedDifference },
+            changeColumn("change", "Change", () => true),
+          ]}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+/** Sharing the cost among jobs takes far longer than the bill, so a split is asked for when it is chosen. */
+function ChosenMoves({ split }: { split: string }) {
+  return <Moves report={useCostChange(split)} split={split} />;
+}
+
+function Splits({ byKind, splits }: { byKind: Resource<ChangeAnswer>; splits: string[] }) {
   const asked = useParams().get("split") ?? "";
-  const split = splits.has(asked) ? asked : "kind";
+  const split = splits.includes(asked) ? asked : "kind";
   return (
     <>
       <div class="toolbar">
         <Segmented
           label="Split the difference by"
-          options={[...splits.keys()].map((by) => ({ value: by, label: splitLabel(by) }))}
+          options={splits.map((by) => ({ value: by, label: splitLabel(by) }))}
           value={split}
           onChange={(by) => setParams({ split: by })}
         />
       </div>
-      <Table
-        rows={splits.get(split) ?? []}
-        empty="Nothing was charged in either period."
-        footer={<CsvLink of={report} />}
-        columns={[
-          split === "query"
-            ? queryColumn("name")
-            : {
-                key: "name",
-                label: splitLabel(split),
-                render: (row, rows) => <span class="clipped">{nameOf(row, rows)}</span>,
-              },
-          { key: "cost_before", label: "Before" },
-          { key: "cost", label: "Now" },
-          { key: "cost_difference", label: "Difference", render: signedDifference },
-          changeColumn("change", "Change", () => true),
-        ]}
-      />
+      {split === "kind" ? <Moves report={byKind} split={split} /> : <ChosenMoves key={split} split={split} />}
     </>
   );
 }
@@ -104,7 +120,7 @@ export function WhyChanged({ report }: { report: Resource<ChangeAnswer> }) {
     <>
       <Card title="Why did it change?" description={report.data && comparison(report.data)} actions={against}>
         <Loaded of={report} height={260}>
-          {(answer) => <Moves report={report} answer={answer} />}
+          {(answer) => <Splits byKind={report} splits={answer.usual_splits.split(",")} />}
         </Loaded>
       </Card>
       {report.data && report.data.changes.length > 0 && (

@@ -33,7 +33,7 @@ export interface Item {
 }
 
 export const KINDS: Record<string, Item> = {
-  commitment: { label: "Commitments", color: COLORS.blue, meaning: "Paid whether used or not" },
+  commitment: { label: "Commitments", color: SLOTS.committed.color, meaning: "Paid whether used or not" },
   baseline: {
     label: "Baseline",
     color: SLOTS.baseline.color,
@@ -51,7 +51,7 @@ export const CAUSES: Record<string, Item> = {
   used: { label: "Used", color: COLORS.green, meaning: "By its own jobs, or lent to others" },
   idle_commitment: {
     label: "Idle commitment",
-    color: COLORS.blue,
+    color: SLOTS.committed.color,
     meaning: "Sunk until the commitment ends",
   },
   idle_baseline: { label: "Idle baseline", color: COLORS.sky, meaning: "A lower baseline saves it" },

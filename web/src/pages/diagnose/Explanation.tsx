@@ -61,6 +61,7 @@ function Cause({ row, answer, jobs = [] }: CausesProps & { row: Row }) {
       {seconds !== null && (
         <div class="cause-delay" title="The delay that this cause accounts for">
           <b>+{formatSeconds(seconds)}</b>
+          {!answer.summary.job_id && <small class="muted">summed over jobs</small>}
           <Meter ratio={longest ? seconds / longest : null} tone={styleOf(row).tone} />
         </div>
       )}
