@@ -33,6 +33,14 @@ void settle(UseGroup& group) {
   entries.resize(kept);
 }
 
+std::vector<std::pair<uint32_t, int64_t>> without_zeros(const std::vector<int64_t>& by_bucket) {
+  std::vector<std::pair<uint32_t, int64_t>> entries;
+  for (uint32_t bucket = 0; bucket < by_bucket.size(); ++bucket) {
+    if (by_bucket[bucket] != 0) entries.emplace_back(bucket, by_bucket[bucket]);
+  }
+  return entries;
+}
+
 class UseReader {
  public:
   UseReader(const Selection& selection, const std::vector<Dimension>& dimensions,
@@ -202,9 +210,7 @@ void Use::keep_top(size_t count) {
       by_bucket[bucket] += slot_ms;
     }
   }
-  for (uint32_t bucket = 0; bucket < by_bucket.size(); ++bucket) {
-    if (by_bucket[bucket] != 0) other.slot_ms_by_bucket.emplace_back(bucket, by_bucket[bucket]);
-  }
+  other.slot_ms_by_bucket = without_zeros(by_bucket);
   groups.resize(count);
   groups.push_back(std::move(other));
 }
@@ -248,13 +254,15 @@ Use read_top_use(const Selection& selection, const std::vector<Dimension>& dimen
   Use use = read_use(top, dimensions, buckets);
   use.estimated_slot_ms = ranked.estimated_slot_ms;
   UseGroup other = std::move(ranked.groups.back());
-  other.slot_ms_by_bucket = read_use(selection, {}, buckets).groups.front().slot_ms_by_bucket;
-  for (const UseGroup& group : use.groups) {
-    for (const auto& [bucket, slot_ms] : group.slot_ms_by_bucket)
-      other.slot_ms_by_bucket.emplace_back(bucket, -slot_ms);
+  std::vector<int64_t> rest(buckets.size());
+  for (const Use all = read_use(selection, {}, buckets);
+       const auto& [bucket, slot_ms] : all.groups.front().slot_ms_by_bucket) {
+    rest[bucket] = slot_ms;
   }
-  settle(other);
-  std::erase_if(other.slot_ms_by_bucket, [](const auto& entry) { return entry.second == 0; });
+  for (const UseGroup& group : use.groups) {
+    for (const auto& [bucket, slot_ms] : group.slot_ms_by_bucket) rest[bucket] -= slot_ms;
+  }
+  other.slot_ms_by_bucket = without_zeros(rest);
   use.groups.push_back(std::move(other));
   return use;
 }

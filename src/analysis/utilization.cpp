@@ -131,7 +131,8 @@ class UtilizationReader {
     const WindowSet at_ceiling = at_ceiling_[id].intersect(covered);
     row.ceiling_share =
         static_cast<double>(at_ceiling.seconds()) / static_cast<double>(covered.seconds());
-    if (!partly_read_.contains(id) && !selection_.filters_jobs()) {
+    const bool is_standing_by = !latest->settings.baseline_billed && *row.avg_slots == 0;
+    if (!partly_read_.contains(id) && !selection_.filters_jobs() && !is_standing_by) {
       row.verdict = verdict(row, recurs(at_ceiling, selection_));
     }
     return row;
@@ -205,15 +206,29 @@ double capacity_slot_seconds(const Selection& selection, const ReservationHistor
 
 void note_assumed_settings(const Selection& selection, std::vector<std::string>& notes) {
   std::vector<std::string> ids;
+  std::vector<std::string> copies;
+  const auto is_copy_in_window = [&](const SettingSpan& span) {
+    return !span.settings.baseline_billed && !span.window.clip(selection.window).empty();
+  };
   for (const ReservationHistory& reservation : selection.capacity().reservations) {
-    if (reservation.assumed_until > selection.window.from &&
-        selection.includes(reservation, reservation.spans.front().settings)) {
-      ids.push_back(reservation.id);
+    if (reservation.spans.empty() ||
+        !selection.includes(reservation, reservation.spans.front().settings)) {
+      continue;
     }
+    if (reservation.assumed_until > selection.window.from) ids.push_back(reservation.id);
+    if (std::ranges::any_of(reservation.spans, is_copy_in_window)) copies.push_back(reservation.id);
   }
-  if (ids.empty()) return;
-  notes.push_back(fmt::format(
-      "Only a snapshot gives the settings of {}: today's stand in for the past.", name_some(ids)));
+  if (!ids.empty()) {
+    notes.push_back(
+        fmt::format("Only a snapshot gives the settings of {}: today's stand in for the past.",
+                    name_some(ids)));
+  }
+  if (!copies.empty()) {
+    notes.push_back(fmt::format(
+        "The baseline of {} is a failover copy: it is not billed, and serves jobs only after a "
+        "failover.",
+        name_some(copies)));
+  }
 }
 
 std::vector<Utilization> read_utilization(const Selection& selection,

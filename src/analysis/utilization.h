@@ -32,7 +32,8 @@ double capacity_slot_seconds(const Selection& selection, const ReservationHistor
 std::vector<Utilization> read_utilization(const Selection& selection,
                                           std::vector<std::string>& notes);
 
-// For an answer that shows past capacity: says where a later snapshot stands in for it.
+// For an answer that shows past capacity: says where a later snapshot stands in for it, and which
+// baselines are only failover copies.
 void note_assumed_settings(const Selection& selection, std::vector<std::string>& notes);
 
 }  // namespace slotwise::analysis

@@ -1,3 +1,5 @@
+#include <fmt/compile.h>
+
 #include <cmath>
 
 #include "base/text.h"
@@ -22,6 +24,8 @@ void append(std::string& json, const Value& value) {
   const auto* real = std::get_if<double>(&value);
   if (is_null(value) || (real != nullptr && !std::isfinite(*real))) {
     json += "null";
+  } else if (real != nullptr) {
+    fmt::format_to(std::back_inserter(json), FMT_COMPILE("{}"), *real);
   } else if (const auto* text = std::get_if<std::string>(&value)) {
     append_json_string(json, *text);
   } else if (std::holds_alternative<Time>(value)) {
@@ -46,12 +50,26 @@ void append(std::string& json, const Table& table) {
   for (size_t column = 0; column < keys.size(); ++column) {
     append_key(keys[column], table.columns[column]);
   }
+  // Times and names often repeat the row above, and copying them is cheaper than writing them.
+  struct Written {
+    const Value* value = nullptr;
+    size_t start = 0;
+    size_t length = 0;
+  };
+  std::vector<Written> above(keys.size());
   json += '[';
   for (const Row& row : table.rows) {
     json += "\n{";
     for (size_t column = 0; column < keys.size(); ++column) {
-      json += keys[column];
-      append(json, row.at(column));
+      const Value& value = row.at(column);
+      if (Written& last = above[column]; last.value != nullptr && *last.value == value) {
+        json.append(json, last.start, last.length);
+      } else {
+        last = {&value, json.size()};
+        json += keys[column];
+        append(json, value);
+        last.length = json.size() - last.start;
+      }
       json += ',';
     }
     close(json, '}');

@@ -34,7 +34,11 @@ std::string is_in(std::string_view expression, const std::vector<std::string>& t
   std::vector<std::string> literals;
   literals.reserve(texts.size());
   for (const std::string& text : texts) literals.push_back(enclose(text, '\''));
-  return fmt::format("{} IN ({})", expression, join(literals, ", "));
+  // From six values on, DuckDB makes IN a join, which reads every row. A list is tested in the
+  // scan.
+  const bool is_list = texts.size() >= 6 && texts.size() <= 32;
+  return is_list ? fmt::format("list_contains([{}], {})", join(literals, ", "), expression)
+                 : fmt::format("{} IN ({})", expression, join(literals, ", "));
 }
 
 std::string seconds_in(std::string_view column, Window window) {

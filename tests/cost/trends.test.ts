@@ -51,6 +51,7 @@ test("a change in cost is split every way, each adding up to the whole", async (
   const backwards = await slotwise.answer("report", "cost-change", ...days(1), ...against, "--by", "kind");
   expectRow(only(backwards.rows), { name: "baseline", cost_before: 144, cost_difference: 0 });
   expectNote(backwards, /differ in length/);
+  assert.match(String(backwards.usual_splits), /^kind,reservation,project,.*query$/);
   assert.match(await slotwise.refusal(2, "report", "cost-change", "--against-month", "May"), /not a month/);
 });
 

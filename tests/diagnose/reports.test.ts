@@ -55,6 +55,10 @@ test("queries are ranked by slot time, and only a lasting rise is a regression",
     last_job_id: "grown-11",
   });
   assert.equal((await slotwise.report("queries", "--regressed")).length, 2);
+  assert.deepEqual(
+    await slotwise.report("queries", "--without-cost"),
+    rows.map(({ cost: _cost, ...rest }) => rest),
+  );
   const history = await slotwise.report("query-history", "--query", "grown", "--step", "8h");
   assert.deepEqual(
     history.map(({ runs, p50_run_seconds }) => [runs, p50_run_seconds]),

@@ -191,3 +191,34 @@ test("assignments are filtered, and a note names assigned projects with no rows"
   }
   assert.match((await slotwise.answer("report", "utilization")).notes.join(), /no rows.*: quiet\./);
 });
+
+test("an unused failover copy is called one, and is not judged under-used", async (t) => {
+  const slotwise = new Slotwise(t);
+  const copy = minutes("bi", 100).map((row) => ({ ...row, is_creation_region: false }));
+  await slotwise.load([[even("a", at("08:00"), 10, 60)], [...minutes("etl", 100), ...copy]]);
+  const { rows, notes } = await slotwise.answer("report", "utilization");
+  expectRow(only(rows, { reservation_id: BI }), { avg_capacity: 100, verdict: null });
+  expectRow(only(rows, { reservation_id: ETL }), { verdict: "under" });
+  assert.match(notes.join(), /baseline of admin:US\.bi is a failover copy/);
+});
+
+test("the peak of some reservations is their highest sum in one second", async (t) => {
+  const slotwise = new Slotwise(t);
+  const inBi = { reservation_id: BI };
+  await slotwise.load([
+    [
+      even("alone", at("03:00"), 100, 10),
+      even("apart-etl", at("05:00"), 90, 10),
+      even("apart-bi", at("05:30"), 90, 10, inBi),
+      even("together-etl", at("18:40"), 60, 10),
+      even("together-bi", at("18:40"), 70, 10, inBi),
+      even("on-demand", at("05:00"), 500, 10, { reservation_id: null }),
+    ],
+  ]);
+  const peaks = async (...options: string[]) =>
+    (await slotwise.report("daily", ...days(1), "--reservation", ETL, "--reservation", BI, ...options)).map(
+      (row) => row.peak_slots,
+    );
+  assert.deepEqual(await peaks(), [130]);
+  assert.deepEqual(await peaks("--tz", "Asia/Kolkata"), [100, 130]);
+});

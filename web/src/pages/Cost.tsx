@@ -48,7 +48,7 @@ function MonthCards({ total, forecast }: ForecastAnswer) {
       />
       <StatCard
         label="Projected for the month"
-        value={formatTotal({ cost: forecast.projected_cost, at_least: false })}
+        value={formatTotal({ cost: forecast.projected_cost, at_least: total.at_least })}
         detail={detail}
       />
     </>
