@@ -42,7 +42,7 @@ const KINDS: Record<string, string> = {
   TIMESTAMP: "TYPE_TIMESTAMP",
 };
 
-export const elementOf = (field: Field): Field => ({ ...field, mode: "NULLABLE" });
+const elementOf = (field: Field): Field => ({ ...field, mode: "NULLABLE" });
 
 function toType(field: Field): Message {
   if (field.mode === "REPEATED") {
@@ -120,7 +120,7 @@ function catalogRequest(tables: Table[]): Message {
   return { simpleCatalog: root, tableContent };
 }
 
-export async function freePort(): Promise<number> {
+async function freePort(): Promise<number> {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;

@@ -30,9 +30,9 @@ export const FLAT_COLUMNS = [
   "total_slot_ms",
 ];
 
-export const consoleTime = (time: Date) => `${time.toISOString().slice(0, -1).replace("T", " ")}000 UTC`;
+const consoleTime = (time: Date) => `${time.toISOString().slice(0, -1).replace("T", " ")}000 UTC`;
 
-export type CsvStyle = {
+type CsvStyle = {
   separator?: string;
   time?: (time: Date) => string;
   number?: (value: number) => string;

@@ -10,7 +10,7 @@ export const importFirst = (slotwise: Slotwise) =>
 
 /** 2,880 more jobs and ten more slot-days, on day 1. */
 export const BOTH = { jobs: 2881, slotSeconds: 950_400 };
-export const secondJobs = () =>
+const secondJobs = () =>
   Array.from({ length: 2880 }, (_, n) => job(`job-${n}`, plusSeconds(at("00:00", 1), n * 30), steady(60, 5)));
 
 /** The words of the command that imports them. */

@@ -48,7 +48,7 @@ const STYLES = {
   second: { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", second: "2-digit" },
   full: { dateStyle: "medium", timeStyle: "medium" },
 } satisfies Record<string, Intl.DateTimeFormatOptions>;
-export type TimeStyle = keyof typeof STYLES;
+type TimeStyle = keyof typeof STYLES;
 
 // Making a format takes far longer than using one, and a zooming chart labels its axis on every frame.
 const formats = new Map<string, Intl.DateTimeFormat>();
