@@ -40,7 +40,8 @@ struct Run {
   store::JobSecondsPacker seconds;
 };
 
-void gather(std::span<const store::Column> arguments, size_t rows, const store::GiveBlob& give) {
+[[gnu::flatten]] void gather(std::span<const store::Column> arguments, size_t rows,
+                             const store::GiveBlob& give) {
   thread_local std::vector<Run> kept_runs;
   std::vector<Run>& runs = kept_runs;
   if (runs.size() < rows) runs.resize(rows);

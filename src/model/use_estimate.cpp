@@ -38,7 +38,9 @@ std::vector<Sample> own_samples(const Job& job, Micros start, Micros end) {
 // From nothing at the start to the total at the end, never falling. Samples may be out of order,
 // and may end below the total or, after a retry, above it.
 std::vector<Sample> cumulative_use(const Job& job, Micros start, Micros end) {
-  std::vector<Sample> curve{{start, 0}};
+  std::vector<Sample> curve;
+  curve.reserve(2);
+  curve.push_back({start, 0});
   for (const Sample& sample : own_samples(job, start, end)) {
     curve.push_back({sample.time, std::max(sample.slot_ms, curve.back().slot_ms)});
   }
@@ -65,7 +67,7 @@ int64_t slot_ms_until(const std::vector<Sample>& curve, Micros time) {
 
 }  // namespace
 
-std::vector<JobSecond> estimate_seconds(const Job& job, Micros until) {
+void estimate_seconds(const Job& job, Micros until, std::vector<JobSecond>& seconds) {
   const Micros created = job.creation_time.value();
   const JobState state = parse_job_state(job.state);
   const bool unfinished = state == JobState::pending || state == JobState::running;
@@ -77,11 +79,11 @@ std::vector<JobSecond> estimate_seconds(const Job& job, Micros until) {
   const Micros start = only_waited ? last_known : job.start_time.value_or(created);
   const Micros end = std::max(start, last_known);
 
-  std::vector<JobSecond> seconds;
+  seconds.clear();
   for (Second second = to_second(created); second < to_second(start); ++second) {
-    seconds.push_back({second, 0, JobState::pending});
+    seconds.emplace_back(second, 0, JobState::pending);
   }
-  if (only_waited) return seconds;
+  if (only_waited) return;
 
   const std::vector<Sample> curve = cumulative_use(job, start, end);
   int64_t spread_slot_ms = 0;
@@ -92,9 +94,8 @@ std::vector<JobSecond> estimate_seconds(const Job& job, Micros until) {
     spread_slot_ms += slot_ms;
     // As in JOBS_TIMELINE, the state is that at the second's end.
     const bool ended = !unfinished && end < second_end;
-    seconds.push_back({second, slot_ms, ended ? JobState::done : JobState::running});
+    seconds.emplace_back(second, slot_ms, ended ? JobState::done : JobState::running);
   }
-  return seconds;
 }
 
 }  // namespace slotwise

@@ -133,7 +133,8 @@ Appender& Appender::add(std::optional<int64_t> number) {
 // Written in place: DuckDB's own call would check again that each text is UTF-8.
 Appender& Appender::add(std::string_view text) {
   if (text.empty()) return add_null();
-  duckdb_string_t cell{};
+  auto& cell = static_cast<duckdb_string_t*>(state_->targets[state_->column++].data)[state_->row];
+  cell = {};
   cell.value.inlined.length = text.size();
   if (text.size() <= sizeof cell.value.inlined.inlined) {
     text.copy(cell.value.inlined.inlined, text.size());
@@ -143,7 +144,7 @@ Appender& Appender::add(std::string_view text) {
         static_cast<char*>(state_->chunks.back()->long_texts.allocate(text.size(), 1));
     text.copy(cell.value.pointer.ptr, text.size());
   }
-  static_cast<duckdb_string_t*>(state_->targets[state_->column++].data)[state_->row] = cell;
+
   return *this;
 }
 

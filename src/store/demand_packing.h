@@ -12,7 +12,8 @@ namespace slotwise::store {
 // The `seconds` column of demand_hours. For each second: its slot-ms with a flag and, if flagged,
 // its distance from the second before and its two job counts. Most seconds follow one with the
 // same counts and need none.
-inline std::string pack_demand(Second hour, std::span<const DemandSecond> seconds) {
+[[gnu::flatten]] inline std::string pack_demand(Second hour,
+                                                std::span<const DemandSecond> seconds) {
   VarintWriter packed;
   DemandSecond previous{hour};
   for (const DemandSecond& demand : seconds) {

@@ -25,7 +25,7 @@ std::span<const Field> described_fields() {
 }
 
 // Each field that has a value, after its number. Zero ends them.
-void put_fields(VarintWriter& record, const Job& job) {
+[[gnu::flatten]] void put_fields(VarintWriter& record, const Job& job) {
   size_t number = 0;
   for (const Field& field : described_fields()) {
     ++number;
@@ -40,7 +40,7 @@ void put_fields(VarintWriter& record, const Job& job) {
   record.put(0);
 }
 
-void read_fields(VarintReader& records, Job& job) {
+[[gnu::flatten]] void read_fields(VarintReader& records, Job& job) {
   const std::span<const Field> fields = described_fields();
   while (const size_t number = records.bits()) {
     const Field& field = fields[number - 1];
@@ -96,8 +96,8 @@ void JobSpool::add_job(const Job& job) {
   piles_.add(*created, record_.bytes(), record_.bytes().size() + sizeof(BatchJob));
 }
 
-bool JobSpool::add_seconds(const JobRef& job, std::string_view reservation_id,
-                           std::span<const JobSecond> seconds) {
+[[gnu::flatten]] bool JobSpool::add_seconds(const JobRef& job, std::string_view reservation_id,
+                                            std::span<const JobSecond> seconds) {
   if (seconds.empty()) return false;
   if (open_.size() >= kMostOpenRuns || open_seconds_ >= kMostOpenSeconds) close_runs();
   if (last_run_ == nullptr || !last_run_->is_of(job) ||

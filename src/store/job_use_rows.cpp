@@ -25,13 +25,6 @@ void UseRows::merge_repeats(RowCounts& counts) {
                       -static_cast<int>(sighting.used.state), sighting.run->reservation_id.empty(),
                       !sighting.used.runnable_units, !sighting.run->stored);
   };
-  const auto second_of = [](const Sighting& sighting) { return sighting.used.second; };
-  if (std::ranges::adjacent_find(sightings_, std::greater_equal(), second_of) == sightings_.end()) {
-    counts.added += std::ranges::count_if(
-        sightings_, [](const Sighting& sighting) { return !sighting.run->stored; });
-    return;
-  }
-
   std::ranges::sort(sightings_, {}, rank);
   auto kept = sightings_.begin();
   for (auto first = sightings_.begin(); first != sightings_.end(); ++kept) {
@@ -61,7 +54,7 @@ UseRow& UseRows::row_for(std::string_view reservation_id, Second second) {
   return row;
 }
 
-inline void UseRows::add(std::string_view reservation_id, const JobSecond& used) {
+void UseRows::add(std::string_view reservation_id, const JobSecond& used) {
   // The seconds of a run share their reservation's address, which is quicker to compare than text.
   if (last_row_ == nullptr || used.second >= last_row_->period + kQuarterHour ||
       reservation_id.data() != last_row_->reservation_id.data()) {
@@ -72,33 +65,54 @@ inline void UseRows::add(std::string_view reservation_id, const JobSecond& used)
   last_row_->seconds.add(used);
 }
 
-void UseRows::build(const BatchJob& entry, Micros now, RowCounts& timeline_counts) {
-  const Job& job = entry.job;
+void UseRows::clear() {
   row_count_ = 0;
   last_row_ = nullptr;
+}
+
+[[gnu::flatten]] void UseRows::build(const BatchJob& entry, Micros now,
+                                     RowCounts& timeline_counts) {
+  const Job& job = entry.job;
+  clear();
   estimated_ = entry.runs.empty();
   if (estimated_) {
-    for (const JobSecond& used :
-         estimate_seconds(job, std::min(now, to_micros(entry.seen_until)))) {
-      add(job.reservation_id, used);
-    }
+    estimate_seconds(job, std::min(now, to_micros(entry.seen_until)), estimate_);
+    for (const JobSecond& used : estimate_) add(job.reservation_id, used);
     return;
   }
 
-  sightings_.clear();
-  bool names_reservation = false;
+  const bool names_reservation = std::ranges::any_of(
+      entry.runs, [](const SecondRun& run) { return !run.reservation_id.empty(); });
+  const auto add_seen = [&](const SecondRun& run, JobSecond used) {
+    if (used.state == JobState::unknown) used.state = infer_state(job, used);
+    // A queued second may not name its reservation yet, and an export may lack the column.
+    const bool unnamed = run.reservation_id.empty() && (!names_reservation || used.slot_ms == 0);
+    add(unnamed ? job.reservation_id : run.reservation_id, used);
+  };
+
+  // Most jobs' seconds come once each and in order, and need no sorting.
+  Second latest = -kForever;
+  int64_t added = 0;
   for (const SecondRun& run : entry.runs) {
-    names_reservation |= !run.reservation_id.empty();
+    for_each_job_second(run.packed, run.period, [&](const JobSecond& used) {
+      latest = used.second > latest ? used.second : kForever;
+      if (latest != kForever) add_seen(run, used);
+      added += run.stored ? 0 : 1;
+    });
+  }
+  if (latest != kForever) {
+    timeline_counts.added += added;
+    return;
+  }
+
+  clear();
+  sightings_.clear();
+  for (const SecondRun& run : entry.runs) {
     for_each_job_second(run.packed, run.period,
                         [&](const JobSecond& used) { sightings_.push_back({used, &run}); });
   }
   merge_repeats(timeline_counts);
-  for (auto& [used, run] : sightings_) {
-    if (used.state == JobState::unknown) used.state = infer_state(job, used);
-    // A queued second may not name its reservation yet, and an export may lack the column.
-    const bool unnamed = run->reservation_id.empty() && (!names_reservation || used.slot_ms == 0);
-    add(unnamed ? job.reservation_id : run->reservation_id, used);
-  }
+  for (const auto& [used, run] : sightings_) add_seen(*run, used);
 }
 
 int64_t UseRows::slot_ms() const {

@@ -33,10 +33,12 @@ class UseRows {
     const SecondRun* run;
   };
 
+  void clear();
   void merge_repeats(RowCounts& counts);
   void add(std::string_view reservation_id, const JobSecond& used);
   UseRow& row_for(std::string_view reservation_id, Second second);
 
+  std::vector<JobSecond> estimate_;
   std::vector<Sighting> sightings_;
   std::vector<UseRow> rows_;  // those past the count keep their memory for the next job
   size_t row_count_ = 0;
