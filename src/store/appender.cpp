@@ -23,7 +23,7 @@ struct Chunk {
 using Chunks = std::vector<std::unique_ptr<Chunk>>;
 
 // Each lot is one INSERT. Small lots start DuckDB sooner, and are still in the cache when it does.
-constexpr size_t kChunksInLot = 8;
+constexpr size_t kChunksInLot = 4;
 
 }  // namespace
 
@@ -75,21 +75,18 @@ struct Appender::State {
     check(duckdb_appender_flush(appender));
   }
 
-  void end_chunk(bool is_last) {
+  void end_chunk(bool ends_lot) {
     duckdb_data_chunk_set_size(chunks.back()->rows, row);
-    if (is_last || chunks.size() == kChunksInLot) {
-      auto send_in_turn = [this, before = std::move(sending),
-                           lot = std::exchange(chunks, {})] mutable {
-        if (before.valid()) before.get();
-        send(std::exchange(lot, {}));
-      };
-      if (is_last || pace == kInStep) {
-        send_in_turn();
-      } else {
-        sending = std::async(std::launch::async, std::move(send_in_turn));
-      }
+    if (ends_lot || chunks.size() == kChunksInLot) {
+      sending =
+          std::async(pace == kInStep ? std::launch::deferred : std::launch::async,
+                     [this, before = std::move(sending), lot = std::exchange(chunks, {})] mutable {
+                       if (before.valid()) before.get();
+                       send(std::exchange(lot, {}));
+                     });
+      if (pace == kInStep) sending.get();
     }
-    if (!is_last) start_chunk();
+    start_chunk();
   }
 };
 
@@ -161,6 +158,17 @@ void Appender::end_row() {
   if (++state_->row == state_->chunk_capacity) state_->end_chunk(false);
 }
 
-void Appender::finish() { state_->end_chunk(true); }
+void Appender::send() {
+  if (state_->row > 0 || state_->chunks.size() > 1) state_->end_chunk(true);
+}
+
+void Appender::wait() {
+  if (state_->sending.valid()) state_->sending.get();
+}
+
+void Appender::finish() {
+  send();
+  wait();
+}
 
 }  // namespace slotwise::store

@@ -27,6 +27,9 @@ class Appender {
   Appender& add(std::string_view text);  // empty text is NULL
   Appender& add_value(const Value& value);
   void end_row();
+  // Starts on the rows so far. In the background they are in the table once wait() returns.
+  void send();
+  void wait();
   void finish();
 
  private:

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "store/appender.h"
 #include "store/job_rows.h"
 #include "store/sql.h"
-#include "store/stored_jobs.h"
 
 namespace slotwise::store {
 namespace {
@@ -81,110 +79,106 @@ FactsRow derive_facts(const BatchJob& entry, const UseRows& use) {
   return facts;
 }
 
+}  // namespace
+
 // A job that the store has keeps each of its two kinds of rows unless they differ.
-struct Rewrite {
+struct JobFlush::Rewrite {
   BatchJob* entry;
   Micros created;
   bool facts = true;
   bool use = true;
 };
 
-class Flush {
- public:
-  explicit Flush(const FlushContext& context) : context_(context) {}
+JobFlush::JobFlush(const FlushContext& context)
+    : context_(context),
+      facts_table_(context.connection, "job_facts", Appender::kInBackground),
+      use_table_(context.connection, "job_use", Appender::kInBackground) {}
 
-  std::vector<Rewrite> find_changes(JobBatch& batch) {
-    std::vector<Rewrite> rewrites;
-    RowCounts& counts = context_.summary[ViewId::jobs];
-    for (BatchJob& entry : batch.jobs()) {
-      Rewrite rewrite{&entry, *entry.job.creation_time};
-      if (entry.stored) compare_with_stored(rewrite);
-      if (rewrite.facts || rewrite.use) rewrites.push_back(rewrite);
-      if (entry.listings == 0) continue;
-      ++(!entry.stored || !entry.stored->listed ? counts.added
-         : rewrite.facts                        ? counts.updated
-                                                : counts.known);
-      counts.known += entry.listings - 1;
-    }
-    std::ranges::stable_sort(rewrites, {}, &Rewrite::created);
-    return rewrites;
+std::vector<JobFlush::Rewrite> JobFlush::find_changes(JobBatch& batch) {
+  std::vector<Rewrite> rewrites;
+  RowCounts& counts = context_.summary[ViewId::jobs];
+  for (BatchJob& entry : batch.jobs()) {
+    Rewrite rewrite{&entry, *entry.job.creation_time};
+    if (entry.stored) compare_with_stored(rewrite);
+    if (rewrite.facts || rewrite.use) rewrites.push_back(rewrite);
+    if (entry.listings == 0) continue;
+    ++(!entry.stored || !entry.stored->listed ? counts.added
+       : rewrite.facts                        ? counts.updated
+                                              : counts.known);
+    counts.known += entry.listings - 1;
   }
+  std::ranges::stable_sort(rewrites, {}, &Rewrite::created);
+  return rewrites;
+}
 
-  void delete_outdated(const std::vector<Rewrite>& rewrites, const JobExtent& extent) {
-    std::vector<int64_t> facts_keys;
-    std::vector<int64_t> use_keys;
-    for (const Rewrite& rewrite : rewrites) {
-      const BatchJob& entry = *rewrite.entry;
-      if (!entry.stored) continue;
-      if (rewrite.facts) facts_keys.push_back(entry.key);
-      if (rewrite.use) {
-        use_keys.push_back(entry.key);
-        touch(entry.stored->use_window);
-      }
-    }
-    Connection& connection = context_.connection;
-    delete_jobs(connection, "job_facts", facts_keys, times_in("creation_time", extent.created));
-    delete_jobs(connection, "job_use", use_keys, seconds_in("period", extent.use));
-  }
-
-  void append(const std::vector<Rewrite>& rewrites) {
-    Appender facts_table(context_.connection, "job_facts", Appender::kInBackground);
-    Appender use_table(context_.connection, "job_use", Appender::kInBackground);
-    RowCounts counted_before;
-    for (const Rewrite& rewrite : rewrites) {
-      const BatchJob& entry = *rewrite.entry;
-      use_.build(entry, context_.now, entry.stored ? counted_before : timeline_counts_);
-      const FactsRow facts = derive_facts(entry, use_);
-      if (rewrite.facts) write_facts_row(facts_table, facts);
-      if (rewrite.use) {
-        write_use_rows(use_table, facts, use_);
-        touch(use_.window());
-      }
-    }
-    facts_table.finish();
-    use_table.finish();
-  }
-
- private:
-  void compare_with_stored(Rewrite& rewrite) {
+void JobFlush::delete_outdated(const std::vector<Rewrite>& rewrites, const JobExtent& extent) {
+  std::vector<int64_t> facts_keys;
+  std::vector<int64_t> use_keys;
+  for (const Rewrite& rewrite : rewrites) {
     const BatchJob& entry = *rewrite.entry;
-    use_.build(entry, context_.now, timeline_counts_);
+    if (!entry.stored) continue;
+    if (rewrite.facts) facts_keys.push_back(entry.key);
+    if (rewrite.use) {
+      use_keys.push_back(entry.key);
+      touch(entry.stored->use_window);
+    }
+  }
+  Connection& connection = context_.connection;
+  delete_jobs(connection, "job_facts", facts_keys, times_in("creation_time", extent.created));
+  delete_jobs(connection, "job_use", use_keys, seconds_in("period", extent.use));
+}
+
+void JobFlush::append(const std::vector<Rewrite>& rewrites) {
+  RowCounts counted_before;
+  for (const Rewrite& rewrite : rewrites) {
+    const BatchJob& entry = *rewrite.entry;
+    use_.build(entry, context_.now, entry.stored ? counted_before : timeline_counts_);
     const FactsRow facts = derive_facts(entry, use_);
-    RowHash facts_hash;
-    write_facts_row(facts_hash, facts);
-    rewrite.facts = facts_hash.value() != entry.stored->facts;
-    RowHash use_hash;
-    write_use_rows(use_hash, facts, use_);
-    rewrite.use = use_hash.value() != entry.stored->use;
+    if (rewrite.facts) write_facts_row(facts_table_, facts);
+    if (rewrite.use) {
+      write_use_rows(use_table_, facts, use_);
+      touch(use_.window());
+    }
   }
+  facts_table_.send();
+  use_table_.send();
+}
 
-  void touch(Window window) {
-    if (window.empty()) return;
-    const Window hours = window.outer(kHour);
-    if (std::exchange(last_touched_, hours) != hours) context_.touched.add(hours);
-  }
+void JobFlush::compare_with_stored(Rewrite& rewrite) {
+  const BatchJob& entry = *rewrite.entry;
+  use_.build(entry, context_.now, timeline_counts_);
+  const FactsRow facts = derive_facts(entry, use_);
+  RowHash facts_hash;
+  write_facts_row(facts_hash, facts);
+  rewrite.facts = facts_hash.value() != entry.stored->facts;
+  RowHash use_hash;
+  write_use_rows(use_hash, facts, use_);
+  rewrite.use = use_hash.value() != entry.stored->use;
+}
 
-  const FlushContext& context_;
-  RowCounts& timeline_counts_ = context_.summary[ViewId::jobs_timeline];
-  UseRows use_;
-  Window last_touched_;
-};
+void JobFlush::touch(Window window) {
+  if (window.empty()) return;
+  const Window hours = window.outer(kHour);
+  if (std::exchange(last_touched_, hours) != hours) context_.touched.add(hours);
+}
 
-}  // namespace
+void JobFlush::wait() {
+  facts_table_.wait();
+  use_table_.wait();
+}
 
-Window flush_jobs(JobBatch& batch, const FlushContext& context) {
-  if (batch.jobs().empty()) return {};
+Window JobFlush::add(JobBatch& batch) {
   Window created{kForever, 0};
   for (BatchJob& entry : batch.jobs()) {
     entry.family_created = settle_creation(entry);
     widen(created, entry.family_created);
   }
-  const JobExtent extent = load_families(context.connection, batch, created);
+  wait();
+  const JobExtent extent = load_families(context_.connection, batch, created);
   link_families(batch);
-  Flush flush(context);
-  const std::vector<Rewrite> rewrites = flush.find_changes(batch);
-  flush.delete_outdated(rewrites, extent);
-  flush.append(rewrites);
+  const std::vector<Rewrite> rewrites = find_changes(batch);
+  delete_outdated(rewrites, extent);
+  append(rewrites);
   return created;
 }
 

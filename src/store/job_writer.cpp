@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <future>
 #include <map>
 
 #include "store/sql.h"
@@ -35,24 +33,25 @@ void join_jobs_without_project(Window created, const FlushContext& context) {
     context.touched.add(extent.use);
   }
   const WriteSummary before = context.summary;
-  flush_jobs(batch, context);
+  JobFlush flush(context);
+  if (!batch.jobs().empty()) flush.add(batch);
+  flush.wait();
   context.summary = before;
 }
 
 }  // namespace
 
 void store_jobs(JobSpool& spool, const FlushContext& context) {
+  JobBatch batch;
+  if (!spool.fill(batch)) return;
   Window created{kForever, 0};
-  std::array<JobBatch, 2> batches;
-  double fraction_stored = 0;
-  bool filled = spool.fill(batches[0]);
-  for (size_t turn = 0; filled; turn = 1 - turn) {
-    context.progress("Storing jobs", std::exchange(fraction_stored, spool.fraction_taken()));
-    auto next = std::async(std::launch::async, [&] { return spool.fill(batches.at(1 - turn)); });
-    widen(created, flush_jobs(batches.at(turn), context));
-    filled = next.get();
-  }
-  if (!created.empty()) join_jobs_without_project(created, context);
+  JobFlush flush(context);
+  do {
+    context.progress("Storing jobs", spool.fraction_taken());
+    widen(created, flush.add(batch));
+  } while (spool.fill(batch));
+  flush.wait();
+  join_jobs_without_project(created, context);
 }
 
 }  // namespace slotwise::store

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <tuple>
-#include <utility>
 
 #include "store/demand_packing.h"
+#include "store/pieces.h"
 #include "store/sql.h"
 
 namespace slotwise::store {
@@ -62,24 +62,7 @@ void PackedDemand::scan(Window window, const DemandVisitor& visit) const {
 
 std::vector<Window> demand_pieces(Connection& connection, Window window) {
   constexpr int64_t kRowsInPiece = 5000;  // 50 MB if every second is busy
-  std::vector<std::pair<Second, int64_t>> rows_before_day;
-  int64_t all_rows = 0;
-  Result days = connection.query(fmt::format(
-      "SELECT period - period % 86400, count(*) FROM demand_hours WHERE {} GROUP BY 1 ORDER BY 1",
-      seconds_in("period", window.outer(kHour))));
-  while (days.next()) {
-    rows_before_day.emplace_back(days.integer(0), all_rows);
-    all_rows += days.integer(1);
-  }
-  const int64_t count = all_rows / kRowsInPiece + 1;
-  std::vector<Window> pieces;
-  int64_t last_piece = -1;
-  for (const auto& [day, rows_before] : rows_before_day) {
-    const int64_t piece = rows_before * count / all_rows;
-    if (std::exchange(last_piece, piece) != piece) pieces.push_back({day, day});
-    pieces.back().to = day + kDay;
-  }
-  return pieces;
+  return even_pieces(connection, "demand_hours", window.outer(kHour), kDay, kRowsInPiece);
 }
 
 void scan_demand(Connection& connection, const WindowSet& time, const std::string& where,

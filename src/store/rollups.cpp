@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <future>
 #include <map>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "store/appender.h"
 #include "store/demand_packing.h"
@@ -147,19 +147,29 @@ std::vector<Window> rebuild_pieces(const WindowSet& windows, Second grain) {
 void rebuild_rollups(Connection& connection, const WindowSet& touched, const Progress& progress) {
   const std::vector<Window> hours = rebuild_pieces(touched, kHour);
   const std::vector<Window> days = rebuild_pieces(touched, kDay);
-  double pieces_done = 0;
-  // The statements of the two take turns, but one's work in C++ overlaps the other's in SQL.
-  const auto rebuild = [&](Second grain, Window window, auto rebuild_demand) {
-    progress("Summing use", pieces_done++ / static_cast<double>(hours.size() + days.size()));
-    run_in_parallel(2, [&](size_t part) {
-      if (part == 0) return rebuild_demand(connection, window);
-      for (const UseRollup& rollup : use_rollups()) {
-        if (rollup.grain == grain) rebuild_use(connection, rollup, window);
-      }
-    });
+  const auto rebuild_demand = [&] {
+    double pieces_done = 0;
+    const auto report = [&] {
+      progress("Summing use", pieces_done++ / static_cast<double>(hours.size() + days.size()));
+    };
+    for (const Window window : hours) {
+      report();
+      rebuild_demand_hours(connection, window);
+    }
+    for (const Window window : days) {
+      report();
+      rebuild_demand_summaries(connection, window);
+    }
   };
-  for (const Window window : hours) rebuild(kHour, window, rebuild_demand_hours);
-  for (const Window window : days) rebuild(kDay, window, rebuild_demand_summaries);
+  // The statements of the two take turns, but one's work in C++ overlaps the other's in SQL.
+  auto use = std::async(std::launch::async, [&] {
+    for (const UseRollup& rollup : use_rollups()) {
+      for (const Window window : rollup.grain == kHour ? hours : days)
+        rebuild_use(connection, rollup, window);
+    }
+  });
+  rebuild_demand();
+  use.get();
 }
 
 }  // namespace slotwise::store
