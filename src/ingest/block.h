@@ -13,6 +13,12 @@ struct BlockColumn {
   const store::Column* chunk = nullptr;
   std::vector<Cell> cells;  // those past its end are null
 
+  // Empty unless the cell is text.
+  std::string_view text_at(size_t row) const {
+    if (chunk == nullptr) return row < cells.size() ? cells[row].text : std::string_view();
+    return chunk->type() == store::ColumnType::text ? chunk->text(row) : std::string_view();
+  }
+
   Cell at(size_t row) const {
     using enum store::ColumnType;
     if (chunk == nullptr) return row < cells.size() ? cells[row] : Cell();
@@ -50,11 +56,11 @@ struct Block {
   }
 
   // For the row that is being made, which `++rows` ends.
-  void set(ColumnId id, const Cell& cell) {
-    present.set(id);
+  Cell& add_cell(ColumnId id) {
+    present[id] = true;
     std::vector<Cell>& cells = columns[id].cells;
-    cells.resize(rows);
-    cells.push_back(cell);
+    if (cells.size() != rows) cells.resize(rows);
+    return cells.emplace_back();
   }
 };
 

@@ -11,7 +11,7 @@ Value field_value(const Field& field, std::string_view text) {
   thread_local Block block;
   thread_local RowReader reader("BigQuery's reply", {});
   const ColumnId id = column_id(field.path);
-  block.set(id, Cell::of(text));
+  block.add_cell(id) = Cell::of(text);
   reader.move_to(block, 0, 0);
   return reader.value(id);
 }

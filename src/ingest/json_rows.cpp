@@ -89,14 +89,18 @@ class JsonRows::Builder {
 
  private:
   void set(ColumnId id, dom::element value) {
+    if (std::string_view text; value.get(text) == simdjson::SUCCESS) {
+      block.add_cell(id) = Cell::of(text);
+      return;
+    }
     std::string digits;
     const bool is_nested = value.is_object() || value.is_array();
-    Cell cell = json_cell(is_nested ? nested_.emplace_back(value) : value, digits);
+    Cell& cell = block.add_cell(id) =
+        json_cell(is_nested ? nested_.emplace_back(value) : value, digits);
     if (!digits.empty()) cell.text = texts_.emplace_back(std::move(digits));
-    block.set(id, cell);
   }
   void set(std::string_view column, std::string_view text) {
-    if (!text.empty()) block.set(column_id(column), Cell::of(text));
+    if (!text.empty()) block.add_cell(column_id(column)) = Cell::of(text);
   }
 
   void add_object(dom::object object) {
@@ -129,7 +133,7 @@ class JsonRows::Builder {
       if (dom::element value; resource.at_pointer(pointer).get(value) == simdjson::SUCCESS) {
         set(id, value);
       } else if (omitted == kZero) {
-        block.set(id, Cell::of(Cell::Kind::integer, 0));
+        block.add_cell(id) = Cell::of(Cell::Kind::integer, 0);
       }
     }
     has_api_resources = true;

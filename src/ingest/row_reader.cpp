@@ -102,6 +102,14 @@ RowReader::RowReader(std::string file_name, Dialect dialect, Survey survey)
   }
 }
 
+// Most cells are text that needs no tidying. Empty for any other.
+inline std::string_view RowReader::tidy_text(ColumnId id) const {
+  const std::string_view text = block_->columns[id].text_at(row_);
+  const bool is_tidy =
+      !text.empty() && text.front() > ' ' && text.back() > ' ' && !spells_null(text);
+  return is_tidy ? text : std::string_view();
+}
+
 Cell RowReader::cell(ColumnId id) {
   Cell found = block_->columns[id].at(row_);
   if (found.kind == Cell::Kind::text) {
@@ -143,7 +151,8 @@ auto RowReader::checked(ColumnId id, Convert convert) {
 }
 
 std::optional<int64_t> RowReader::converted_number(ColumnId id) {
-  const Cell found = cell(id);
+  const std::string_view tidy = tidy_text(id);
+  const Cell found = tidy.empty() ? cell(id) : Cell::of(tidy);
   if (found.is_null()) return std::nullopt;
   return checked(id, [&]() -> int64_t {
     if (columns_[id].type == FieldType::time) return to_time(found, spelling_);
@@ -161,11 +170,13 @@ std::string_view RowReader::converted_text(ColumnId id) {
   if (chunk != nullptr && chunk->type() == store::ColumnType::list) {
     return last.converted = checked(id, [&] { return pack_flat_capacity_seconds(*chunk, row_); });
   }
-  const Cell found = cell(id);
+  const std::string_view tidy = tidy_text(id);
+  const Cell found = tidy.empty() ? cell(id) : Cell::of(tidy);
   if (found.is_null()) return {};
   if (found.kind == Cell::Kind::text) {
     if (columns_[id].type == FieldType::text && !rules_[id].numeric_id) {
-      if (spelling_.separator != 0) checked(id, [&] { refuse_rounded(found.text); });
+      const bool may_be_number = spelling_.separator != 0 && found.text.front() <= '9';
+      if (may_be_number) checked(id, [&] { refuse_rounded(found.text); });
       return found.text;
     }
     if (found.text == last.written) return last.converted;

@@ -83,9 +83,12 @@ class RowReader {
   };
 
   bool may_have(ColumnId id) const {
-    const auto parent = columns_[id].parent;
-    return has(id) || (parent && may_have(*parent));
+    for (std::optional<ColumnId> holder = id; holder; holder = columns_[*holder].parent) {
+      if (has(*holder)) return true;
+    }
+    return false;
   }
+  std::string_view tidy_text(ColumnId id) const;
   Cell cell(ColumnId id);
   template <typename Convert>
   auto checked(ColumnId id, Convert convert);

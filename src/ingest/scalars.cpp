@@ -133,6 +133,7 @@ int64_t to_integer(const Cell& cell, Spelling& spelling) {
 
 bool to_boolean(const Cell& cell) {
   if (cell.kind == Kind::boolean) return cell.integer != 0;
+  if (cell.text == "false") return false;
   std::string digits;
   const std::string word = to_lower(trim(to_plain_text(cell, digits)));
   const auto is_one_of = [&](std::initializer_list<std::string_view> words) {
