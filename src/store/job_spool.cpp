@@ -1,5 +1,7 @@
 #include "store/job_spool.h"
 
+#include <ranges>
+
 #include "model/job_merge.h"
 
 namespace slotwise::store {
@@ -8,8 +10,11 @@ namespace {
 // A record starts with its kind, its source's number, its job's name and a second of its life.
 enum RecordKind : uint8_t { kListedJob, kUnlistedJob, kSeconds };
 
-constexpr size_t kMostOpenRuns = 4096;
-constexpr size_t kMostOpenSeconds = size_t{1} << 20;
+// Few runs stay in the processor's cache, but a shuffled timeline needs many to make them long.
+bool should_close(size_t runs, size_t seconds) {
+  return runs >= 1'000'000 || seconds >= 16 * std::max<size_t>(runs, 4096);
+}
+
 constexpr size_t kMostReusedBytes = 4096;
 
 // Those beyond the job's name.
@@ -99,7 +104,7 @@ void JobSpool::add_job(const Job& job) {
 [[gnu::flatten]] bool JobSpool::add_seconds(const JobRef& job, std::string_view reservation_id,
                                             std::span<const JobSecond> seconds) {
   if (seconds.empty()) return false;
-  if (open_.size() >= kMostOpenRuns || open_seconds_ >= kMostOpenSeconds) close_runs();
+  if (should_close(open_.size(), open_seconds_)) close_runs();
   if (last_run_ == nullptr || !last_run_->is_of(job) ||
       last_run_->reservation_id != reservation_id) {
     last_run_ = &open_run(job, reservation_id);
@@ -138,7 +143,7 @@ JobSpool::OpenRun& JobSpool::open_run(const JobRef& job, std::string_view reserv
 }
 
 void JobSpool::close_runs() {
-  for (OpenRun& run : std::span(runs_).first(open_.size())) {
+  for (OpenRun& run : runs_ | std::views::take(open_.size())) {
     start_record(kSeconds, {run.location, run.project_id, run.job_id}, run.first_second);
     record_.put_text(run.reservation_id);
     record_.put_text(run.seconds.bytes());
@@ -153,6 +158,7 @@ void JobSpool::close_runs() {
 
 void JobSpool::end_source(Second time) {
   close_runs();
+  runs_.clear();
   source_ends_.push_back(time);
 }
 

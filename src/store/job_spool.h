@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "store/hour_piles.h"
 #include "store/job_batch.h"
 #include "store/job_seconds.h"
@@ -47,7 +49,7 @@ class JobSpool {
   HourPiles piles_;
   VarintWriter record_;
   std::vector<Second> source_ends_;
-  std::vector<OpenRun> runs_;  // those that are closed keep their memory for the next
+  std::deque<OpenRun> runs_;  // those that are closed keep their memory for the next
   ankerl::unordered_dense::map<uint64_t, size_t> open_;
   OpenRun* last_run_ = nullptr;
   size_t open_seconds_ = 0;
