@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "model/reservation_id.h"
 #include "store/capacity_events.h"
@@ -44,6 +45,8 @@ struct Evidence {
 };
 
 using EvidenceById = std::map<std::string, Evidence>;
+// By admin project and location.
+using Timelines = std::map<std::pair<std::string, std::string>, WindowSet>;
 
 // The row starts with kSettingColumns.
 Evidence& add_event(EvidenceById& all, const Result& row, Second time, std::string_view action) {
@@ -92,19 +95,22 @@ void read_timeline(Connection& connection, EvidenceById& all) {
   }
 }
 
-void read_latest_minute(Connection& connection, EvidenceById& all) {
-  Second end = 0;
-  for (const auto& [id, evidence] : all)
-    end = std::max(end, evidence.history.in_timeline.hull().to);
-  if (end == 0) return;
-  Result rows = connection.query(
-      "SELECT concat(project_id, ':', location, '.', reservation_name), autoscale_current_slots "
-      "FROM reservation_minutes WHERE " +
-      times_in("period_start", {end - kMinute, end}));
-  while (rows.next()) {
-    Evidence& evidence = all.at(std::string(rows.text(0)));
-    if (evidence.last_change < end - kMinute)
-      evidence.history.latest_autoscale_slots = rows.integer(1);
+// Each admin project and location is exported by itself, so each has a last minute of its own.
+void read_latest_minutes(Connection& connection, const Timelines& timelines, EvidenceById& all) {
+  std::set<Second> ends;
+  for (const auto& [place, timeline] : timelines) {
+    if (!timeline.empty()) ends.insert(timeline.hull().to);
+  }
+  for (const Second end : ends) {
+    Result rows = connection.query(
+        "SELECT concat(project_id, ':', location, '.', reservation_name), autoscale_current_slots "
+        "FROM reservation_minutes WHERE " +
+        times_in("period_start", {end - kMinute, end}));
+    while (rows.next()) {
+      Evidence& evidence = all.at(std::string(rows.text(0)));
+      if (evidence.last_change < end - kMinute)
+        evidence.history.latest_autoscale_slots = rows.integer(1);
+    }
   }
 }
 
@@ -206,13 +212,13 @@ std::vector<ReservationHistory> read_reservation_histories(Connection& connectio
   EvidenceById all;
   read_changes(connection, all);
   read_timeline(connection, all);
-  read_latest_minute(connection, all);
 
-  std::map<std::pair<std::string, std::string>, WindowSet> timelines;
+  Timelines timelines;
   for (const auto& [id, evidence] : all) {
     timelines[{evidence.history.admin_project, evidence.history.location}].add(
         evidence.history.in_timeline.hull());
   }
+  read_latest_minutes(connection, timelines, all);
   std::vector<ReservationHistory> histories;
   for (auto& [id, evidence] : all) {
     ReservationHistory& history = evidence.history;

@@ -222,3 +222,19 @@ test("the peak of some reservations is their highest sum in one second", async (
   assert.deepEqual(await peaks(), [130]);
   assert.deepEqual(await peaks("--tz", "Asia/Kolkata"), [100, 130]);
 });
+
+test("current capacity is that of each admin project's own last minute", async (t) => {
+  const slotwise = new Slotwise(t);
+  const endsAtNoon = minutes("early", 100)
+    .slice(0, 720)
+    .map((row) => ({
+      ...row,
+      project_id: "other",
+      reservation_id: "other:US.early",
+      autoscale: { current_slots: 200, max_slots: 200 },
+    }));
+  await slotwise.load([endsAtNoon, minutes("etl", 100)]);
+  expectRow(only(await slotwise.report("utilization"), { reservation_id: "other:US.early" }), {
+    current_capacity: 300,
+  });
+});
