@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/missing_columns.h"
+#include "base/error.h"
 #include "reports/covered_use.h"
 #include "reports/reports.h"
 
@@ -107,6 +108,11 @@ Answer errors(store::Reader& reader, const Request& request) {
   const auto step = request.options.duration("step");
   const Buckets buckets = step ? Buckets::every(*step, selection.window, selection.zone)
                                : Buckets::whole(selection.window);
+  if (!buckets.aligned_to(kQuarterHour) && !selection.kept().empty()) {
+    throw UsageError(
+        "for part of this window the store keeps counts by quarter of an hour, so --step must be a "
+        "multiple of 15m");
+  }
   const std::vector<CountsByKey> counts = read_counts(selection, dimensions, buckets);
   const std::map<Key, size_t> ranks = rank_groups(counts);
   const auto top = static_cast<size_t>(request.options.count("top").value_or(INT64_MAX));

@@ -8,6 +8,7 @@
 #include "analysis/use.h"
 #include "analysis/utilization.h"
 #include "model/reservation_id.h"
+#include "reports/covered_use.h"
 #include "reports/reports.h"
 #include "reports/row_limit.h"
 
@@ -90,13 +91,19 @@ class Timeline {
       const std::string location = ReservationId::parse(id).value_or(ReservationId{}).location;
       const WindowSet read = id.empty() ? covered_with(selection_, store::kSlotTimeColumn)
                                         : covered_for_reservations(selection_, location);
-      covered.push_back(read.intersect(selection_.without_seconds().gaps(selection_.window)));
+      covered.push_back(
+          sums_tell_means() ? read : read.intersect(without_seconds_.gaps(selection_.window)));
     }
     for (size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
       auto time_covered = covered.begin();
       for (const auto& [id, loads] : loads_) {
         answer.table.rows.push_back(row(bucket, id, loads[bucket], *time_covered++));
       }
+    }
+    if (!without_seconds_.empty() && !sums_tell_means()) {
+      answer.notes.emplace_back(
+          "Totals under this filter are kept by quarter of an hour, so means need a step of 15m or "
+          "a multiple of it.");
     }
     answer.sections.push_back({"step_seconds", Value(choose_step(selection_))});
     autoscale_.add_note(answer.notes);
@@ -107,6 +114,21 @@ class Timeline {
   }
 
  private:
+  bool sums_tell_means() const {
+    return !without_seconds_.empty() && buckets_.aligned_to(kQuarterHour);
+  }
+
+  void read_means_from_sums() {
+    const CoveredUse sums(selection_, {selection_.dimension("reservation")}, buckets_);
+    for (const UseGroup& group : sums.use().groups) {
+      std::vector<Load>& loads = loads_[group.key.front()];
+      loads.resize(buckets_.size());
+      for (const auto& [bucket, slot_ms] : group.slot_ms_by_bucket) {
+        loads[bucket].slot_ms = slot_ms - sums.uncovered_slot_ms(group.key, bucket);
+      }
+    }
+  }
+
   void read() {
     for (auto& [id, loads] : read_load(selection_, buckets_)) loads_[id] = std::move(loads);
     for (const auto& [bucket, gap] : buckets_.partial_gaps(selection_.covered())) {
@@ -114,6 +136,7 @@ class Timeline {
         loads_[id][bucket].slot_ms -= outside.front().slot_ms;
       }
     }
+    if (sums_tell_means()) read_means_from_sums();
     const bool any_borrows =
         !borrowers_.filters.reservation_ids.empty() && !selection_.filters_jobs();
     const bool by_second = any_borrows || !buckets_.aligned_to(kQuarterHour);
@@ -155,17 +178,18 @@ class Timeline {
   Row row(size_t bucket, const std::string& id, const Load& load, const WindowSet& covered) const {
     const Window period = buckets_[bucket];
     const auto covered_ms = static_cast<double>(covered.seconds_in(period) * 1000);
-    const auto if_covered = [&](auto number) { return covered_ms > 0 ? Value(number) : Value(); };
+    const bool has_seconds = covered_ms > 0 && without_seconds_.seconds_in(period) == 0;
+    const auto of_seconds = [&](auto number) { return has_seconds ? Value(number) : Value(); };
     const Held slots = held(id, period, covered_ms > 0);
     const auto borrowed = borrowed_.find(id);
     return {Time::at(buckets_.start(bucket)),
             text_or_null(id),
             ratio(static_cast<double>(load.slot_ms), covered_ms),
-            if_covered(static_cast<double>(load.peak_slot_ms) / 1000),
+            of_seconds(static_cast<double>(load.peak_slot_ms) / 1000),
             or_null(slots.baseline_slots),
             or_null(slots.autoscale_slots),
-            if_covered(load.peak_running_jobs),
-            if_covered(load.peak_pending_jobs),
+            of_seconds(load.peak_running_jobs),
+            of_seconds(load.peak_pending_jobs),
             !slots.baseline_slots || selection_.filters_jobs()
                 ? Value()
                 : ratio(borrowed != borrowed_.end() ? borrowed->second[bucket] : 0, covered_ms),
@@ -175,6 +199,7 @@ class Timeline {
 
   const Selection& selection_;
   Selection borrowers_ = selection_.unfiltered();
+  WindowSet without_seconds_ = selection_.without_seconds();
   Buckets buckets_;
   LoadByReservation loads_;
   Autoscale autoscale_;

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "analysis/load.h"
+#include "analysis/summarized.h"
 #include "analysis/utilization.h"
 #include "model/job.h"
 #include "reports/committed_slots.h"
@@ -41,7 +42,12 @@ Answer labels(store::Reader& reader, const Request& request) {
       slot_ms_by_label[label] += group.slot_ms;
   }
   Answer answer = selection.answer({"key", "value", "slot_hours"});
+  if (!summarized(selection).empty()) {
+    answer.notes.emplace_back(
+        "Summaries keep only some labels, so only those that the whole window has are listed.");
+  }
   for (const auto& [label, slot_ms] : slot_ms_by_label) {
+    if (!without_label(selection, label.first).empty()) continue;
     answer.table.rows.push_back(
         {label.first, label.second, static_cast<double>(slot_ms) / kSlotMsPerHour});
   }

@@ -145,6 +145,10 @@ test("a store moves between the levels with nothing lost or counted twice", asyn
     assert.deepEqual(await figures(slotwise), expected, SWITCHES[index].join(" then "));
   }
 
+  // Its first hours have every label, but the later ones kept only these.
+  const keys = new Set((await moved[1].report("labels")).map((row) => row.key));
+  assert.deepEqual([...keys].sort(), ["app", "team"]);
+
   await moved[0].run("sync", "--detail", "jobs", "--from", iso(at()));
   assert.deepEqual(await storedJobs(moved[0]), await storedJobs(whole));
   assert.deepEqual(await figures(moved[0]), expected);

@@ -5,6 +5,7 @@ import {
   at,
   between,
   days,
+  ETL,
   failing,
   hashed,
   iso,
@@ -70,6 +71,13 @@ test("a summary keeps notable jobs, and says what it cannot answer", async (t) =
   assert.match(await notesOf("plan"), /for the reservation and not for each job/);
   assert.equal((await slotwise.report("top-jobs"))[0].share, 1000 / 1030);
   assert.equal((await slotwise.report("daily", "--user", "kim@example.com"))[0].peak_slots, null);
+
+  const steps = (step: string) =>
+    slotwise.report("timeline", "--label", "app=dbt", "--step", step, ...between(at("10:00"), at("10:30")));
+  const first = { time: iso(at("10:00")), reservation_id: ETL };
+  expectRow(only(await steps("15m"), first), { avg_slots: 1000 / 900, peak_slots: null, running_jobs: null });
+  expectRow(only(await steps("5m"), first), { avg_slots: null });
+  assert.match(await slotwise.refusal(2, "report", "errors", "--step", "5m"), /multiple of 15m/);
 
   const refusal = (...options: string[]) => slotwise.refusal(2, "report", "daily", ...options);
   assert.match(await refusal("--by", "label:run"), /did not keep the label 'run'/);
