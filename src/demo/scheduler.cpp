@@ -12,13 +12,10 @@ constexpr int64_t kOnDemandSlots = 2000;
 
 std::string_view project_of(const Run& run) { return run.query().project; }
 
-// The project with the fewest running queries goes first.
 void start_queued(Lane& lane, Second now) {
   const size_t limit = lane.reservation ? lane.reservation->target_job_concurrency : 0;
   while (!lane.queued.empty() && (limit == 0 || lane.running.size() < limit)) {
-    const auto next = std::ranges::min_element(lane.queued, {}, [&](const Run& run) {
-      return std::ranges::count(lane.running, project_of(run), project_of);
-    });
+    const auto next = sim::next_to_start(lane.queued, lane.running, project_of);
     next->started = now;
     const auto place = std::ranges::upper_bound(lane.running, project_of(*next), {}, project_of);
     lane.running.insert(place, std::move(*next));

@@ -24,15 +24,27 @@ struct Purchase {
   std::string id;
   std::string plan;
   int64_t slot_count = 0;
+  bool replaces = false;  // the part that is worth keeping of a commitment that lapses
 };
 
-// A commitment that would renew with more slots than are worth keeping.
+// A commitment that would renew with more slots than are worth keeping. DDL cannot split it, so it
+// lapses whole, and a Purchase at the same price replaces the rest.
 struct Lapse {
   Pool pool;
   std::string id;
   int64_t slot_count = 0;
   int64_t slots_to_keep = 0;
   Second deadline = 0;
+
+  std::string advice() const;
+};
+
+// Slots of a FLEX or MONTHLY commitment to give up. They cannot be bought again.
+struct Cancellation {
+  Pool pool;
+  std::string id;
+  int64_t slot_count = 0;
+  int64_t slots_to_keep = 0;
 
   std::string advice() const;
 };
@@ -49,9 +61,11 @@ struct FluidList {
 struct Change {
   std::vector<std::string> remarks;  // for a comment at the top
   std::vector<Lapse> lapses;
+  Second not_before = 0;  // if set, the rest waits until then, for commitments to end
   std::vector<Purchase> purchases;
   std::vector<Resize> resizes;
   std::vector<FluidList> fluid_lists;
+  std::vector<Cancellation> cancellations;
 };
 
 std::string to_ddl(const Change& change);

@@ -53,10 +53,25 @@ std::string statement(const Purchase& purchase) {
 }
 
 std::string statement(const Lapse& lapse) {
-  if (lapse.slots_to_keep > 0) return comment(lapse.advice());
   return comment(lapse.advice()) +
          fmt::format("ALTER CAPACITY {}\nSET OPTIONS (renewal_plan = 'NONE');\n",
                      object_name(lapse.pool, lapse.id));
+}
+
+std::string statement(const Cancellation& cancellation) {
+  const std::string advice = comment(cancellation.advice());
+  if (cancellation.slots_to_keep > 0) return advice;
+  return fmt::format("{}DROP CAPACITY {};\n", advice,
+                     object_name(cancellation.pool, cancellation.id));
+}
+
+// Run early, the rest would pay for old and new commitments at once.
+std::string guard(Second not_before) {
+  const std::string time = format_time(to_micros(not_before));
+  return fmt::format(
+      "ASSERT CURRENT_TIMESTAMP() >= TIMESTAMP '{0}'\nAS 'Run the rest from {0}, when the old "
+      "commitments have ended.';\n",
+      time);
 }
 
 std::string statement(const FluidList& list) {
@@ -83,12 +98,22 @@ bool Resize::shrinks() const {
 }
 
 std::string Lapse::advice() const {
-  const std::string before = fmt::format("Before {}", format_time(to_micros(deadline)));
-  if (slots_to_keep == 0) return fmt::format("{}, stop commitment {} from renewing.", before, id);
+  const std::string stop = fmt::format("Before {}, stop commitment {} from renewing",
+                                       format_time(to_micros(deadline)), id);
+  if (slots_to_keep == 0) return stop + ".";
   return fmt::format(
-      "{}, split {} slots off commitment {} (bq update --split) and set their renewal plan to "
-      "NONE.",
-      before, slot_count - slots_to_keep, id);
+      "{}, and once it has ended buy {} of its {} slots again. Or split {} slots off it (bq update "
+      "--split) and stop only those.",
+      stop, slots_to_keep, slot_count, slot_count - slots_to_keep);
+}
+
+std::string Cancellation::advice() const {
+  const std::string what = slots_to_keep == 0 ? fmt::format("Cancel commitment {}", id)
+                                              : fmt::format(
+                                                    "Split {} slots off commitment {} (bq update "
+                                                    "--split, as DDL cannot) and cancel them",
+                                                    slot_count - slots_to_keep, id);
+  return what + ". Flat-rate slots are no longer sold, so this cannot be undone.";
 }
 
 std::string commented(std::string_view marker, std::string_view text) {
@@ -107,6 +132,7 @@ std::string to_ddl(const Change& change) {
   for (const std::string& remark : change.remarks) remarks += comment(remark);
   if (!remarks.empty()) parts.push_back(remarks);
   for (const Lapse& lapse : change.lapses) parts.push_back(statement(lapse));
+  if (change.not_before > 0) parts.push_back(guard(change.not_before));
   for (const Purchase& purchase : change.purchases) parts.push_back(statement(purchase));
   for (const bool shrinking : {true, false}) {
     for (const Resize& resize : change.resizes) {
@@ -114,6 +140,7 @@ std::string to_ddl(const Change& change) {
     }
   }
   for (const FluidList& list : change.fluid_lists) parts.push_back(statement(list));
+  for (const Cancellation& one : change.cancellations) parts.push_back(statement(one));
   return join(parts, "\n");
 }
 

@@ -43,15 +43,27 @@ std::string lines(const Attributes& attributes) {
   return text;
 }
 
-std::string resource(const Purchase& purchase) {
-  return fmt::format("resource \"{}\" \"{}\" {{\n{}}}\n", kCommitment,
+// Applied early, it would pay for old and new commitments at once.
+std::string guard(Second not_before) {
+  if (not_before == 0) return "";
+  return fmt::format(
+      "\n  lifecycle {{\n    precondition {{\n"
+      "      condition     = timecmp(plantimestamp(), \"{0}\") >= 0\n"
+      "      error_message = \"Apply this from {0}, when the old commitments have ended.\"\n"
+      "    }}\n  }}\n",
+      format_time(to_micros(not_before)));
+}
+
+std::string resource(const Change& change, const Purchase& purchase) {
+  return fmt::format("resource \"{}\" \"{}\" {{\n{}{}}}\n", kCommitment,
                      label(purchase.pool, purchase.id),
                      lines({{"project", quoted(purchase.pool.admin_project)},
                             {"location", quoted(purchase.pool.location)},
                             {"capacity_commitment_id", quoted(purchase.id)},
                             {"edition", quoted(purchase.pool.edition)},
                             {"plan", quoted(purchase.plan)},
-                            {"slot_count", fmt::to_string(purchase.slot_count)}}));
+                            {"slot_count", fmt::to_string(purchase.slot_count)}}),
+                     guard(change.not_before));
 }
 
 // The order of to_ddl().
@@ -111,9 +123,11 @@ std::string to_terraform(const Change& change) {
     parts[0] +=
         "# Where Terraform manages a reservation already, copy its values and skip the import.\n";
   }
-  for (const Purchase& purchase : change.purchases) parts.push_back(resource(purchase));
+  for (const Purchase& purchase : change.purchases) parts.push_back(resource(change, purchase));
   for (const Resize& resize : change.resizes) parts.push_back(resource(change, resize));
-  const std::string rest = to_ddl({.lapses = change.lapses, .fluid_lists = change.fluid_lists});
+  const std::string rest = to_ddl({.lapses = change.lapses,
+                                   .fluid_lists = change.fluid_lists,
+                                   .cancellations = change.cancellations});
   if (!rest.empty())
     parts.push_back(commented("#", "Run the rest in BigQuery, as DDL:\n\n" + rest));
   return join(parts, "\n");

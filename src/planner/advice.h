@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "planner/on_demand_costs.h"
 #include "planner/pool_plan.h"
+#include "planner/routed_loads.h"
 
 namespace slotwise::planner {
 
@@ -28,7 +29,7 @@ Table renewals_table(Plans plans);
 Table commitment_options_table(Plans plans, const cost::Prices& prices);
 
 // For each project, what it adds to the cost of the reservations against its cost on demand.
-Table projects_table(Plans plans, const Workload& workload, const analysis::Selection& selection,
+Table projects_table(Plans plans, const RoutedLoads& loads, const analysis::Selection& selection,
                      const cost::Prices& prices);
 
 // One reservation's demand and planned capacity over time.

@@ -12,16 +12,23 @@ namespace {
 
 constexpr std::array<const CommitmentTerm*, 3> kTerms{nullptr, &kOneYear, &kThreeYears};
 
+std::optional<size_t> offer_of(const PoolPlan& plan, const HeldCommitment& commitment) {
+  const auto offer =
+      std::ranges::find(plan.tariff.offers, commitment.span.id, &Offer::commitment_id);
+  if (offer == plan.tariff.offers.end()) return std::nullopt;
+  return offer - plan.tariff.offers.begin();
+}
+
 // `held` without this commitment, or without what the plan renews of it.
 Tariff tariff_without(const PoolPlan& plan, Tariff held, const HeldCommitment& ended) {
   const auto drop = [&](int64_t slots, double slot_hour) {
     held.sunk_slots -= slots;
     held.sunk_hourly_cost -= static_cast<double>(slots) * slot_hour;
   };
-  if (!ended.ends_by(plan.at)) drop(ended.span.slot_count, plan.slot_hour(ended));
-  for (size_t i = 0; i < plan.tariff.offers.size(); ++i) {
-    const Offer& offer = plan.tariff.offers[i];
-    if (offer.commitment_id == ended.span.id) drop(plan.planned.accepted[i], offer.slot_hour);
+  if (const std::optional<size_t> offer = offer_of(plan, ended)) {
+    drop(plan.planned.accepted[*offer], plan.tariff.offers[*offer].slot_hour);
+  } else if (!ended.ends_by(plan.options.at)) {
+    drop(ended.span.slot_count, plan.slot_hour(ended));
   }
   return held;
 }
@@ -36,21 +43,27 @@ Row advise_renewal(const PoolPlan& plan, const HeldCommitment& commitment, Tarif
   run_in_parallel(kTerms.size(), [&](size_t i) {
     Tariff& tariff = tariffs[i] = tariff_without(plan, held, commitment);
     if (kTerms[i] != nullptr) tariff.offers = {plan.offer(*kTerms[i], span.id, span.slot_count)};
-    const Choice best = Search(*plan.trials, tariff, plan.goal).refit(plan.planned.sizes);
-    if (kTerms[i] != nullptr)
-      kept[i] = tariff.accepted(plan.trials->billed_baseline(best.sizes))[0];
+    tariff = plan.beside_cover(tariff);
+    const Proposal best = plan.propose(
+        Search(*plan.trials, tariff, plan.goal).refit(plan.planned.sizes).sizes, tariff);
+    if (kTerms[i] != nullptr) kept[i] = best.accepted[0];
     costs[i] = plan.monthly(best.hourly_cost).value();
   });
   const CommitmentTerm* term =
       commitment.renews_as ? commitment.renews_as : term_of_plan(span.plan);
   const size_t usual = term == &kThreeYears ? 2 : 1;
-  held = tariffs[usual].after({kept[usual]});
+  const std::optional<size_t> offer = offer_of(plan, commitment);
+  // One without a term stays as the plan has it.
+  const int64_t to_keep = term != nullptr ? kept[usual]
+                          : offer         ? plan.planned.accepted[*offer]
+                                          : span.slot_count;
+  if (term != nullptr) held = tariffs[usual].after({to_keep});
   return {span.id,
           span.plan,
           span.slot_count,
           text_or_null(commitment.renews_as ? commitment.renews_as->plan : span.renewal_plan),
-          or_null(commitment.deadline.transform(Time::at)),
-          kept[usual],
+          term != nullptr ? or_null(commitment.deadline.transform(Time::at)) : Value(),
+          to_keep,
           kept[1],
           kept[2],
           costs[0],
@@ -58,30 +71,11 @@ Row advise_renewal(const PoolPlan& plan, const HeldCommitment& commitment, Tarif
           costs[2]};
 }
 
-// A location's pay-as-you-go cost in one hour, of which only some seconds may be covered.
-struct Spend {
-  double cost = 0;
-  double covered_share = 0;
-
-  double hourly() const { return cost / covered_share; }
-};
-
-using SpendByHour = std::map<Second, Spend>;
-
-void add_spend(const PoolPlan& plan, const Proposal& proposal, SpendByHour& hours) {
-  const Trials& trials = *plan.trials;
-  const int64_t baseline =
-      std::max<int64_t>(0, trials.billed_baseline(proposal.sizes) - proposal.tariff.sunk_slots);
-  for (size_t i = 0; i < trials.periods().size(); ++i) {
-    const Second hour = floor_to(trials.periods()[i].from, kHour);
-    const Second hour_seconds = trials.covered().seconds_in({hour, hour + kHour});
-    if (hour_seconds == 0) continue;
-    int64_t slot_seconds = baseline * trials.covered().seconds_in(trials.periods()[i]);
-    for (const sim::Outcome& outcome : proposal.outcomes) {
-      slot_seconds += outcome.by_stretch[i].autoscale_slot_seconds;
-    }
-    hours[hour].cost += static_cast<double>(slot_seconds) / kHour * plan.tariff.payg_slot_hour;
-    hours[hour].covered_share = static_cast<double>(hour_seconds) / kHour;
+// Adds to a location's spending that of one pool.
+void add_spend(const SpendByHour& own, SpendByHour& hours) {
+  for (const auto& [hour, spend] : own) {
+    hours[hour].cost += spend.cost;
+    hours[hour].covered_share = std::max(hours[hour].covered_share, spend.covered_share);
   }
 }
 
@@ -91,11 +85,12 @@ struct SpendAdvice {
 };
 
 // One more dollar of cover pays while it goes unused for less than `discount` of the hours.
-SpendAdvice best_spend_commitment(const SpendByHour& by_hour, double discount) {
+SpendAdvice best_spend_commitment(const SpendByHour& by_hour, double held_cover, double discount) {
   std::vector<Spend> hours;
   double all_hours = 0;
   for (const auto& [hour, spend] : by_hour) {
-    hours.push_back(spend);
+    hours.push_back(
+        {std::max(0.0, spend.cost - held_cover * spend.covered_share), spend.covered_share});
     all_hours += spend.covered_share;
   }
   std::ranges::sort(hours, {}, &Spend::hourly);
@@ -137,9 +132,10 @@ Table commitment_options_table(Plans plans, const cost::Prices& prices) {
   run_in_parallel(kTerms.size(), [&](size_t i) {
     for (const PoolPlan& plan : plans) {
       const Tariff tariff = plan.tariff_for(kTerms[i]);
-      const Proposal best = plan.best(tariff, plan.goal);
+      const Proposal best = plan.best(tariff, plan.options.max_delay);
       costs[i] += plan.monthly(best.hourly_cost);
-      if (kTerms[i] == nullptr) add_spend(plan, best, spend[plan.pool.location]);
+      if (kTerms[i] == nullptr)
+        add_spend(plan.spend(best, Young::left_out), spend[plan.pool.location]);
       if (!tariff.offers.empty() && tariff.offers.back().commitment_id.empty()) {
         bought[i] += best.accepted.back();
       }
@@ -153,8 +149,9 @@ Table commitment_options_table(Plans plans, const cost::Prices& prices) {
     cost::Money fee{.unpriced = costs[0].unpriced};
     cost::Money monthly = costs[0];
     for (const auto& [location, hours] : spend) {
-      const SpendAdvice advice =
-          best_spend_commitment(hours, prices.spend_discount(kTerms[i]->price));
+      const SpendAdvice advice = best_spend_commitment(
+          hours, held_spend(prices, location, plans.front().options.at).hourly_cover,
+          prices.spend_discount(kTerms[i]->price));
       fee.known += advice.hourly_fee;
       monthly.known -= advice.hourly_saving * cost::kHoursPerMonth;
     }

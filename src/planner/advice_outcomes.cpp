@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <array>
+#include <numeric>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -14,6 +15,7 @@ namespace slotwise::planner {
 namespace {
 
 constexpr size_t kMostChartPoints = 360;
+constexpr size_t kMostSharedSteps = 6;  // each takes a replay of the whole pool
 
 // The worst of the reservations, and the delayed jobs of them all.
 void add_delays(sim::Delays& worst, const std::vector<sim::Outcome>& outcomes) {
@@ -21,6 +23,7 @@ void add_delays(sim::Delays& worst, const std::vector<sim::Outcome>& outcomes) {
     worst.known &= outcome.delays.known;
     worst.slowdown = std::max(worst.slowdown, outcome.delays.slowdown);
     worst.max_seconds = std::max(worst.max_seconds, outcome.delays.max_seconds);
+    worst.counts_minutes |= outcome.delays.counts_minutes;
     worst.delayed_jobs += outcome.delays.delayed_jobs;
   }
 }
@@ -45,24 +48,39 @@ std::string describe_resize(const Size& from, const Size& to) {
 }
 
 // Where baselines move between reservations, no half of the move has a cost of its own, so the
-// pool's resizing is one step.
+// pool's resizing is one step. So are the smallest changes in a large pool that shares slots.
 std::vector<Step> resizing_steps(const PoolPlan& plan, Sizes sizes) {
-  std::vector<Step> steps;
-  std::vector<std::string> names;
-  bool rises = false;
-  bool falls = false;
+  const Sizes& planned = plan.planned.sizes;
+  const auto rise = [&](size_t place) { return planned[place].baseline - sizes[place].baseline; };
+  std::vector<size_t> places;
   for (size_t place = 0; place < sizes.size(); ++place) {
-    const Size& planned = plan.planned.sizes[place];
-    if (planned == sizes[place]) continue;
-    rises |= planned.baseline > sizes[place].baseline;
-    falls |= planned.baseline < sizes[place].baseline;
-    const std::string description = describe_resize(sizes[place], planned);
-    sizes[place] = planned;
-    steps.push_back({plan.reservations[place]->id, description, sizes});
-    names.push_back(plan.reservations[place]->name);
+    if (planned[place] != sizes[place]) places.push_back(place);
   }
-  if (!rises || !falls) return steps;
-  return {{"", fmt::format("move baselines among {}, and resize them", name_some(names)), sizes}};
+  std::ranges::stable_sort(places, std::greater(),
+                           [&](size_t place) { return std::abs(rise(place)); });
+  const bool moves = std::ranges::any_of(places, [&](size_t place) { return rise(place) > 0; }) &&
+                     std::ranges::any_of(places, [&](size_t place) { return rise(place) < 0; });
+  const bool too_many = places.size() > kMostSharedSteps && plan.trials->is_large_and_shared();
+  const size_t apart = moves ? 0 : too_many ? kMostSharedSteps - 1 : places.size();
+
+  std::vector<Step> steps;
+  std::vector<std::string> together;
+  for (const size_t place : places) {
+    const std::string description = describe_resize(sizes[place], planned[place]);
+    sizes[place] = planned[place];
+    if (steps.size() < apart) {
+      steps.push_back({plan.reservations[place]->id, description, sizes});
+    } else {
+      together.push_back(plan.reservations[place]->name);
+    }
+  }
+  if (together.empty()) return steps;
+  const std::string names = name_some(together);
+  steps.push_back(
+      {"",
+       moves ? fmt::format("move baselines among {}, and resize them", names) : "resize " + names,
+       sizes});
+  return steps;
 }
 
 void add_savings(const PoolPlan& plan, Table& table) {
@@ -74,22 +92,29 @@ void add_savings(const PoolPlan& plan, Table& table) {
   }
   // Fluid scaling changes nothing for the others, so one replay tells what it saves for each.
   const Proposal fluid = plan.propose(sizes, today);
-  for (size_t place = 0; place < sizes.size(); ++place) {
-    if (sizes[place].fluid == plan.now.sizes[place].fluid) continue;
+  const auto listed_saving = [&](size_t place) {
     const auto saved = static_cast<double>(plan.now.outcomes[place].total().autoscale_slot_seconds -
                                            fluid.outcomes[place].total().autoscale_slot_seconds);
-    table.rows.push_back(
-        {"fluid", plan.reservations[place]->id,
-         sizes[place].fluid ? "turn on fluid scaling" : "turn off fluid scaling",
-         plan.monthly(trials.mean_slots(saved, place) * today.payg_slot_hour).value()});
+    return trials.mean_slots(saved, place) * today.payg_slot_hour;
+  };
+  double all_listed = 0;
+  for (size_t place = 0; place < sizes.size(); ++place) all_listed += listed_saving(place);
+  // What a spend-based commitment pays for is not saved.
+  const double real_share = plan.cover.empty() || all_listed == 0
+                                ? 1
+                                : (plan.now.hourly_cost - fluid.hourly_cost) / all_listed;
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    if (sizes[place].fluid == plan.now.sizes[place].fluid) continue;
+    table.rows.push_back({"fluid", plan.reservations[place]->id,
+                          sizes[place].fluid ? "turn on fluid scaling" : "turn off fluid scaling",
+                          plan.monthly(listed_saving(place) * real_share).value()});
   }
 
   const std::vector<Step> steps = resizing_steps(plan, sizes);
   std::vector<double> hourly_costs(steps.size() + 1, fluid.hourly_cost);
   run_in_parallel(steps.size(), [&](size_t i) {
     plan.goal.check_cancelled();
-    hourly_costs[i + 1] = trials.hourly_cost(
-        steps[i].sizes, today, trials.replay(steps[i].sizes, today, sim::Replay::trial));
+    hourly_costs[i + 1] = plan.hourly_cost(trials, steps[i].sizes, today);
   });
   const bool recommits = plan.planned.accepted != plan.now.accepted;
   if (!recommits) hourly_costs.back() = plan.planned.hourly_cost;
@@ -106,22 +131,16 @@ void add_savings(const PoolPlan& plan, Table& table) {
        plan.monthly(hourly_costs.back() - plan.planned.hourly_cost).value()});
 }
 
-Row frontier_row(Plans plans, const PlanOptions& options, double limit) {
-  PlanOptions changed = options;
-  changed.max_delay = limit;
+Row frontier_row(Plans plans, double limit) {
   cost::Money total;
   sim::Delays worst;
   for (const PoolPlan& plan : plans) {
-    Goal goal = plan.goal;
-    for (size_t place = 0; place < plan.reservations.size(); ++place) {
-      goal.delay_limits[place] = changed.limit_of(plan.reservations[place]->id);
-    }
-    const Proposal best = plan.best(plan.tariff, goal);
+    const Proposal best = plan.best(plan.tariff, limit);
     total += plan.monthly(best.hourly_cost);
     add_delays(worst, best.outcomes);
   }
   return {limit, total.value(), if_known(worst, worst.slowdown), if_known(worst, worst.max_seconds),
-          if_known(worst, worst.delayed_jobs)};
+          delayed_jobs(worst)};
 }
 
 Row growth_row(Plans plans, double factor) {
@@ -131,19 +150,21 @@ Row growth_row(Plans plans, double factor) {
   bool meets_limits = true;
   for (const PoolPlan& plan : plans) {
     plan.goal.check_cancelled();
-    const std::vector<const sim::Load*>& recorded = plan.trials->loads();
-    std::vector<sim::Load> scaled(recorded.size());
-    std::vector<const sim::Load*> loads = recorded;
-    run_in_parallel(factor == 1 ? 0 : loads.size(), [&](size_t place) {
-      scaled[place] = recorded[place]->scaled(factor);
-      loads[place] = &scaled[place];
+    PoolLoads history = plan.trials->history();
+    std::vector<sim::Load> scaled(history.loads.size());
+    run_in_parallel(factor == 1 ? 0 : scaled.size(), [&](size_t place) {
+      scaled[place] = history.loads[place]->scaled(factor);
+      history.loads[place] = &scaled[place];
     });
-    Trials grown(loads, plan.trials->today(), plan.trials->covered(), plan.trials->starts());
+    Trials grown(history, plan.trials->today());
     Trials& trials = factor == 1 ? *plan.trials : grown;
-    const auto before = trials.replay(plan.now.sizes, plan.now.tariff, sim::Replay::full);
+    const std::array proposals{&plan.now, &plan.planned};
+    const std::array totals{&now, &planned};
+    run_in_parallel(proposals.size(), [&](size_t i) {
+      *totals[i] +=
+          plan.monthly(plan.hourly_cost(trials, proposals[i]->sizes, proposals[i]->tariff));
+    });
     const auto after = trials.replay(plan.planned.sizes, plan.planned.tariff, sim::Replay::full);
-    now += plan.monthly(trials.hourly_cost(plan.now.sizes, plan.now.tariff, before));
-    planned += plan.monthly(trials.hourly_cost(plan.planned.sizes, plan.planned.tariff, after));
     add_delays(worst, after);
     meets_limits &= plan.meets_limits(after);
   }
@@ -164,13 +185,13 @@ Table savings_table(Plans plans) {
 }
 
 Table frontier_table(Plans plans, const PlanOptions& options) {
-  const std::set<double> distinct{0, 0.05, 0.1, 0.25, 0.5, 1, options.max_delay};
-  const std::vector<double> limits(distinct.begin(), distinct.end());
+  const std::vector<double> limits = options.frontier_limits();
+  for (const PoolPlan& plan : plans)
+    plan.best(plan.tariff, limits.back());  // searches for them all
   Table table{
       {"max_delay_share", "monthly_cost", "slowdown_share", "delay_max_seconds", "delayed_jobs"},
       std::vector<Row>(limits.size())};
-  run_in_parallel(limits.size(),
-                  [&](size_t i) { table.rows[i] = frontier_row(plans, options, limits[i]); });
+  run_in_parallel(limits.size(), [&](size_t i) { table.rows[i] = frontier_row(plans, limits[i]); });
   return table;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/parallel.h"
 #include "planner/advice.h"
@@ -23,6 +24,7 @@ class Host {
     pool_ = trials.screened_pool(set);
     lane_place_ = place - trials.sets()[set].front();
     Sizes sizes = plan.planned.sizes;
+    for (Size& size : sizes) size.extra = sim::kMostSlots;
     const int64_t planned = sizes[place].baseline;
     const bool has_baseline = plan.pool.edition != "STANDARD";
     const int64_t range = more_slots > 0 && has_baseline ? more_slots : -planned;
@@ -34,6 +36,7 @@ class Host {
           static_cast<int64_t>(lane) * sim::kSlotStep);
       sizes[place].baseline =
           planned + std::clamp(range > 0 ? slots : -slots, -planned, std::max<int64_t>(0, range));
+      if (lane > 0 && sizes == sizes_.back()) break;
       sim::Candidate& candidate =
           candidates_.emplace_back(trials.candidate(sizes, plan.tariff, set));
       for (sim::Limits& limits : candidate.reservations) {
@@ -42,8 +45,22 @@ class Host {
         holds_ |= !limits.fluid;
       }
       fixed_costs_.push_back(plan.tariff.hourly_cost(trials.billed_baseline(sizes)));
+      sizes_.push_back(sizes);
     }
-    autoscale_ = sim::screen(pool_, candidates_);
+  }
+
+  // All hosts of a pool are screened at once, so that lanes are full and none repeats another.
+  static void screen(const PoolPlan& plan, std::span<Host* const> hosts) {
+    std::vector<Sizes> all;
+    for (Host* host : hosts)
+      std::ranges::move(std::exchange(host->sizes_, {}), std::back_inserter(all));
+    const std::vector<sim::Screening> screened =
+        plan.trials->screen(all, plan.tariff, plan.trials->is_large_and_shared());
+    auto next = screened.begin();
+    for (Host* host : hosts) {
+      host->autoscale_.assign(next, next + std::ssize(host->candidates_));
+      next += std::ssize(host->candidates_);
+    }
   }
 
   // How much dearer the pool is with these jobs of `from` than without.
@@ -108,6 +125,7 @@ class Host {
   bool holds_ = false;
   sim::ScreenedPool pool_;
   std::vector<sim::Candidate> candidates_;
+  std::vector<Sizes> sizes_;  // until they are screened
   std::vector<double> fixed_costs_;
   std::vector<sim::Screening> autoscale_;
 };
@@ -120,15 +138,17 @@ struct Source {
   bool is_on_demand;
   std::map<uint32_t, std::pair<int64_t, cost::Money>> slot_ms_and_cost;  // by project
 
-  void cost_projects() {
+  Host host() const {
+    return {*plan, place, is_on_demand ? sim::slots_to_serve(load->demand().peak_ms()) : 0};
+  }
+
+  void cost_projects(const Host& host) {
     std::map<uint32_t, std::vector<const sim::Job*>> jobs;
     for (const sim::Job& job : load->jobs()) {
       if (job.project == sim::Job::kAnonymous) continue;
       jobs[job.project].push_back(&job);
       slot_ms_and_cost[job.project].first += job.slot_ms;
     }
-    if (jobs.empty()) return;
-    const Host host(*plan, place, is_on_demand ? sim::slots_to_serve(load->demand().peak_ms()) : 0);
     for (const auto& [project, own] : jobs) {
       plan->goal.check_cancelled();
       slot_ms_and_cost[project].second = host.monthly_cost_of(*load, own);
@@ -137,7 +157,7 @@ struct Source {
 };
 
 // On-demand projects are tried in the busiest reservation of their location.
-std::vector<Source> sources_of(Plans plans, const Workload& workload) {
+std::vector<Source> sources_of(Plans plans, const RoutedLoads& loads) {
   std::vector<Source> sources;
   std::map<std::string, Source> busiest;
   for (const PoolPlan& plan : plans) {
@@ -149,10 +169,10 @@ std::vector<Source> sources_of(Plans plans, const Workload& workload) {
     }
   }
   for (const auto& [location, host] : busiest) {
-    const auto load = workload.on_demand.find(location);
-    if (load == workload.on_demand.end()) continue;
+    const sim::Load* load = loads.on_demand(location);
+    if (load == nullptr) continue;
     const Second from = host.plan->trials->covered().hull().from;
-    sources.push_back({host.plan, host.place, workload.since(&load->second, {from, from}), true});
+    sources.push_back({host.plan, host.place, loads.recorded().since(load, {from, from}), true});
   }
   return sources;
 }
@@ -165,14 +185,20 @@ struct Project {
 
 }  // namespace
 
-Table projects_table(Plans plans, const Workload& workload, const analysis::Selection& selection,
+Table projects_table(Plans plans, const RoutedLoads& loads, const analysis::Selection& selection,
                      const cost::Prices& prices) {
-  std::vector<Source> sources = sources_of(plans, workload);
-  run_in_parallel(sources.size(), [&](size_t i) { sources[i].cost_projects(); });
+  std::vector<Source> sources = sources_of(plans, loads);
+  std::vector<Host> hosts;
+  hosts.reserve(sources.size());
+  std::map<const PoolPlan*, std::vector<Host*>> by_pool;
+  for (const Source& source : sources)
+    by_pool[source.plan].push_back(&hosts.emplace_back(source.host()));
+  for (const auto& [plan, own] : by_pool) Host::screen(*plan, own);
+  run_in_parallel(sources.size(), [&](size_t i) { sources[i].cost_projects(hosts[i]); });
   std::map<LocatedProject, Project> projects;
   for (const Source& source : sources) {
     for (const auto& [number, found] : source.slot_ms_and_cost) {
-      Project& project = projects[{source.plan->pool.location, workload.projects[number]}];
+      Project& project = projects[{source.plan->pool.location, loads.recorded().projects[number]}];
       project.reserved += found.second;
       if (found.first <= project.main_slot_ms) continue;
       project.main = &source;

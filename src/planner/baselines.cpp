@@ -1,8 +1,11 @@
 #include "planner/baselines.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <map>
 
+#include "base/parallel.h"
 #include "planner/bounds.h"
 
 namespace slotwise::planner {
@@ -13,8 +16,7 @@ namespace {
 constexpr double kBorrowingPenalty = 1e-4;
 // Likewise a reservation keeps the baseline that it has, unless taking it away really saves.
 constexpr double kLoweringPenalty = 0.01;
-// Above this replay work, a pool that shares slots is searched on a sample first.
-constexpr int64_t kWorthSampling = 5'000'000;
+
 constexpr double kLeastGain = 1e-9;
 constexpr size_t kTransferEnds = 3;  // the most promising givers and takers are paired
 
@@ -25,19 +27,72 @@ struct Move {
   double autoscale_cost = 0;
 };
 
+// For each reservation and each step of 50 slots, the share of time for which its demand would keep
+// that step autoscaled. It is a guess at what a baseline is worth, to spare trying them all.
+class BusyShares {
+ public:
+  BusyShares(const Trials& trials, const Sizes& sizes) : shares_(sizes.size()) {
+    const double second = trials.mean_slots(1);
+    const auto steps = [](int64_t slot_ms) {
+      return sim::slots_to_serve(slot_ms) / sim::kSlotStep;
+    };
+    run_in_parallel(sizes.size(), [&](size_t place) {
+      const sim::Demand& demand = trials.loads()[place]->demand();
+      std::vector<int64_t> seconds(steps(demand.peak_ms()) + 1);
+      sim::for_each_minute(trials.covered().hull(), [&](Window minute) {
+        const int32_t peak_ms = demand.minute_peak_ms(minute.from);
+        if (peak_ms == 0) return;
+        const sim::Demand::Minute& busy = demand.minute(minute.from);
+        if (!sizes[place].fluid) seconds[steps(peak_ms)] += kMinute;
+        for (uint64_t rest = sizes[place].fluid ? busy.busy : 0; rest != 0; rest &= rest - 1) {
+          ++seconds[steps(busy.slot_ms[std::countr_zero(rest)])];
+        }
+      });
+      std::vector<double>& shares = shares_[place];
+      shares.resize(seconds.size());
+      for (size_t step = seconds.size() - 1; step > 0; --step) {
+        shares[step - 1] = shares[step] + static_cast<double>(seconds[step]) * second;
+      }
+    });
+  }
+
+  // What moving a baseline by `slots` saves in autoscaled slots; negative for a cut.
+  double gain(size_t place, int64_t baseline, int64_t slots) const {
+    const std::vector<double>& shares = shares_[place];
+    const int64_t end =
+        std::min(std::max(baseline, baseline + slots) / sim::kSlotStep, std::ssize(shares));
+    double sum = 0;
+    for (int64_t step = std::min(baseline, baseline + slots) / sim::kSlotStep; step < end; ++step) {
+      sum += shares[step];
+    }
+    return slots > 0 ? sum : -sum;
+  }
+
+  int64_t slots_busier_than(size_t place, double share) const {
+    return sim::kSlotStep *
+           std::ranges::count_if(shares_[place], [&](double busy) { return busy > share; });
+  }
+
+ private:
+  std::vector<std::vector<double>> shares_;
+};
+
 class Descent {
  public:
-  Descent(Trials& trials, const Tariff& tariff, const Sizes& start, bool sampled)
+  Descent(Trials& trials, const Tariff& tariff, const Sizes& start, const BusyShares* busy,
+          bool sampled)
       : trials_(&trials),
         tariff_(&tariff),
         bounds_(Bounds::of(trials)),
         start_(start),
         today_(trials.sizes_today()),
+        busy_(busy),
         sampled_(sampled) {}
 
   Sizes run(const Sizes& from, Reach reach) {
     best_ = from;
     best_cost_ = costs({from}).front();
+    if (busy_ != nullptr && reach == Reach::far) try_equally_busy();
     int64_t peak_slots = 0;
     for (const Bounds& bounds : bounds_) peak_slots = std::max(peak_slots, bounds.peak_slots());
     for (const Size& size : start_) peak_slots = std::max(peak_slots, size.baseline);
@@ -83,9 +138,42 @@ class Descent {
     return hourly;
   }
 
+  // Baselines that are all in use for the same share of the time, from most of it to 1%.
+  void try_equally_busy() {
+    std::vector<Sizes> candidates(sim::kMostLanes, best_);
+    for (size_t lane = 0; lane < candidates.size(); ++lane) {
+      const double share = 0.9 * std::pow(0.75, lane);
+      for (size_t place = 0; place < best_.size(); ++place) {
+        if (!bounds_[place].has_free_baseline()) continue;
+        candidates[lane] =
+            moved(std::move(candidates[lane]),
+                  {place, busy_->slots_busier_than(place, share) - best_[place].baseline});
+      }
+    }
+    take_cheapest(candidates);
+  }
+
+  // One batch of lanes. Rises and cuts take turns, and so do those that borrow and those that do
+  // not, because borrowing makes a baseline worth less than it seems.
+  std::vector<Move> most_promising(std::vector<Move> moves) const {
+    std::ranges::stable_sort(moves, std::greater(), [&](const Move& move) {
+      return busy_->gain(move.place, best_[move.place].baseline, move.slots);
+    });
+    std::map<std::pair<bool, bool>, size_t> seen;
+    std::multimap<size_t, Move> by_turn;
+    for (const Move& move : moves) {
+      const bool borrows = trials_->today().reservations[move.place].settings.borrows();
+      by_turn.emplace(seen[{move.slots > 0, borrows}]++, move);
+    }
+    moves.clear();
+    for (const auto& [turn, move] : by_turn) {
+      if (moves.size() < sim::kMostLanes) moves.push_back(move);
+    }
+    return moves;
+  }
+
   std::vector<Move> single_moves(std::span<const int64_t> steps) {
     std::vector<Move> moves;
-    std::vector<Sizes> candidates;
     for (size_t place = 0; place < best_.size(); ++place) {
       if (!bounds_[place].has_free_baseline()) continue;
       for (const int64_t step : steps) {
@@ -93,10 +181,13 @@ class Descent {
           const int64_t baseline = best_[place].baseline + slots;
           if (baseline < 0 || (slots > 0 && baseline > bounds_[place].peak_slots())) continue;
           moves.push_back({place, slots});
-          candidates.push_back(moved(best_, moves.back()));
         }
       }
     }
+    if (busy_ != nullptr) moves = most_promising(std::move(moves));
+    std::vector<Sizes> candidates(moves.size());
+    std::ranges::transform(moves, candidates.begin(),
+                           [&](const Move& move) { return moved(best_, move); });
     const std::vector<double> hourly = costs(candidates);
     for (size_t i = 0; i < moves.size(); ++i) {
       moves[i].cost = hourly[i];
@@ -138,6 +229,10 @@ class Descent {
     std::vector<Sizes> candidates;
     add_joint_moves(moves, candidates);
     for (const int64_t step : steps) add_transfers(moves, step, candidates);
+    return take_cheapest(std::move(candidates));
+  }
+
+  bool take_cheapest(std::vector<Sizes> candidates) {
     // Baselines that cost more than the best's whole bill cannot win.
     std::erase_if(candidates, [&](const Sizes& sizes) { return fixed_cost(sizes) >= best_cost_; });
 
@@ -155,6 +250,7 @@ class Descent {
   Sizes start_;  // gives the total sizes
   Sizes best_;
   Sizes today_;
+  const BusyShares* busy_;  // null if every move is to be tried
   bool sampled_;
   double best_cost_ = 0;
 };
@@ -163,11 +259,12 @@ class Descent {
 
 Sizes fit_baselines(Trials& trials, const Tariff& tariff, const Sizes& start, Reach reach) {
   if (start.empty()) return start;
-  const bool samples =
-      reach == Reach::far && trials.sets()[0].size() > 1 && trials.replay_work() > kWorthSampling;
-  if (!samples) return Descent(trials, tariff, start, false).run(start, reach);
-  const Sizes rough = Descent(trials, tariff, start, true).run(start, reach);
-  return Descent(trials, tariff, start, false).run(rough, Reach::near);
+  if (!trials.is_large_and_shared())
+    return Descent(trials, tariff, start, nullptr, false).run(start, reach);
+  const BusyShares busy(trials, start);
+  const Sizes rough =
+      reach == Reach::far ? Descent(trials, tariff, start, &busy, true).run(start, reach) : start;
+  return Descent(trials, tariff, start, &busy, false).run(rough, Reach::near);
 }
 
 }  // namespace slotwise::planner

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 
 #include "analysis/ceiling.h"
@@ -17,7 +18,7 @@ void add_ceiling_note(const analysis::Selection& selection, std::vector<std::str
   std::vector<std::string> capped;
   for (const auto& [id, share] : ceiling_shares(selection)) {
     if (share < kNotableCeilingShare) continue;
-    capped.push_back(fmt::format("{} for {}%", id, readable_number(share * 100)));
+    capped.push_back(fmt::format("{} for {}%", id, readable_number(std::round(share * 1000) / 10)));
   }
   if (capped.empty()) return;
   notes.push_back(fmt::format(
@@ -46,7 +47,7 @@ const std::map<std::string, double>& ceiling_shares(const analysis::Selection& s
 }
 
 void add_replay_caveats(const analysis::Selection& selection, const cost::Prices& prices,
-                        std::vector<std::string>& notes) {
+                        std::vector<std::string>& warnings, std::vector<std::string>& notes) {
   add_ceiling_note(selection, notes);
   const analysis::ProjectOptions options(selection.capacity(), selection.request().config);
   std::set<std::string> unpriced;
@@ -62,20 +63,15 @@ void add_replay_caveats(const analysis::Selection& selection, const cost::Prices
     }
   }
   if (fluid_unknown) {
-    notes.emplace_back(
+    warnings.emplace_back(
         "Which reservations use fluid scaling is unknown, so none is taken to. If some do, list "
         "them as fluid_reservations under [replay] in the configuration.");
   }
   if (!unpriced.empty()) {
-    notes.push_back(fmt::format(
+    warnings.push_back(fmt::format(
         "No price is known for {}, so its cost is unknown. Set it under [prices.regions] in the "
         "configuration.",
         name_some({unpriced.begin(), unpriced.end()})));
-  }
-  if (!prices.spend_commitments().empty()) {
-    notes.emplace_back(
-        "The spend-based commitments in the configuration are not applied here. Their fees are due "
-        "in any case, so pay-as-you-go costs that they cover cannot be saved until they end.");
   }
   notes.push_back(prices.basis());
 }

@@ -17,11 +17,15 @@ const std::map<std::string, double>& ceiling_shares(const analysis::Selection& s
 
 // On the old ceilings, unknown project options and prices, and settings assumed for the past.
 void add_replay_caveats(const analysis::Selection& selection, const cost::Prices& prices,
-                        std::vector<std::string>& notes);
+                        std::vector<std::string>& warnings, std::vector<std::string>& notes);
 
 template <typename Number>
 Value if_known(const sim::Delays& delays, Number number) {
   return delays.known ? Value(number) : Value();
+}
+
+inline Value delayed_jobs(const sim::Delays& delays) {
+  return delays.counts_minutes ? Value() : if_known(delays, delays.delayed_jobs);
 }
 
 }  // namespace slotwise::planner

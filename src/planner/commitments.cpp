@@ -30,6 +30,25 @@ bool HeldCommitment::ends_by(Second time) const {
   return term_of_plan(span.plan) != nullptr && deadline && *deadline <= time;
 }
 
+bool HeldCommitment::may_be_cancelled(Second time) const {
+  const bool is_flex = span.plan.starts_with("FLEX");
+  if (!is_flex && !span.plan.starts_with("MONTHLY")) return false;
+  const Second start = span.start_time ? to_second(*span.start_time) : span.window.from;
+  return deadline.value_or(start + (is_flex ? kMinute : 30 * kDay)) <= time;
+}
+
+cost::SpendCommitment held_spend(const cost::Prices& prices, const std::string& location,
+                                 Second time) {
+  cost::SpendCommitment all{location, kAllTime};
+  for (const cost::SpendCommitment& one : prices.spend_commitments()) {
+    if (one.location != location || !one.window.contains(time)) continue;
+    all.window = all.window.clip(one.window);
+    all.hourly_fee += one.hourly_fee;
+    all.hourly_cover += one.hourly_cover;
+  }
+  return all;
+}
+
 std::vector<HeldCommitment> held_commitments(const CapacityHistory& capacity, Second now) {
   std::vector<HeldCommitment> held;
   for (const CommitmentSpan& span : capacity.commitments) {

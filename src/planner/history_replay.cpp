@@ -8,7 +8,7 @@
 #include "analysis/pool_history.h"
 #include "base/text.h"
 #include "cost/held_capacity.h"
-#include "sim/warm_replay.h"
+#include "cost/spend.h"
 
 namespace slotwise::planner {
 namespace {
@@ -18,9 +18,14 @@ void add_edges(std::vector<Second>& times, const WindowSet& windows) {
 }
 
 // So that each stretch lies wholly inside or outside covered time, and recorded autoscaling.
-std::vector<sim::Stretch> cut_stretches(const analysis::PoolHistory& pool,
-                                        const WindowSet& covered) {
+// Spend-based commitments settle by the hour.
+std::vector<sim::Stretch> cut_stretches(const analysis::PoolHistory& pool, const WindowSet& covered,
+                                        const cost::Prices& prices) {
   std::vector<Second> times;
+  for (const cost::SpendCommitment& commitment : prices.spend_commitments()) {
+    const Window hours = commitment.window.clip(covered.hull()).outer(kHour);
+    for (Second hour = hours.from; hour <= hours.to; hour += kHour) times.push_back(hour);
+  }
   add_edges(times, covered);
   for (const ReservationHistory* member : pool.reservations) {
     add_edges(times, member->autoscale_recorded);
@@ -44,16 +49,36 @@ bool lives_in(const ReservationHistory& reservation, const Pool& pool, Window wi
   });
 }
 
-void add_fixed_costs(HistoryReplay& replays, const cost::Stretch& held) {
+void add_costs(HistoryReplay& replays, const cost::Stretch& held) {
   for (const cost::Holding& holding : held.holdings) {
     ReservationReplay& replay = replays[holding.id()];
     replay.covered_seconds += held.window.seconds();
-    replay.cost += held.baseline(holding).cost;
+    replay.cost += held.baseline(holding).cost + held.autoscale(holding).cost;
     for (const cost::CommittedPlan& plan : held.plans) {
       replay.cost += held.commitment(holding, plan).cost;
     }
     if (holding.settings == nullptr) continue;
     replay.baseline_slot_seconds += holding.settings->slot_capacity * held.window.seconds();
+  }
+}
+
+// As the bill does, but for covered time alone. Unspent fees belong to no reservation.
+void settle(const analysis::Selection& selection, const cost::Prices& prices,
+            const std::string& location, const std::vector<cost::Stretch>& stretches,
+            HistoryReplay& replays) {
+  for (const Window window : selection.covered(location)) {
+    cost::HeldCapacity held;
+    std::ranges::copy_if(
+        stretches, std::back_inserter(held.stretches),
+        [&](const cost::Stretch& one) { return window.contains(one.window.from); });
+    cost::apply_spend_commitments(prices, window, analysis::Buckets::whole(window), held);
+    for (const cost::Stretch& stretch : held.stretches) add_costs(replays, stretch);
+    for (const auto& [line, amount] : held.unspent_fees.lines) {
+      if (line.pool.location != location) continue;
+      ReservationReplay& unassigned = replays[line.reservation_id];
+      unassigned.covered_seconds += window.seconds();
+      unassigned.cost += amount.cost;
+    }
   }
 }
 
@@ -97,6 +122,7 @@ HistoryReplay replay_history(const analysis::Selection& selection, const cost::P
   const analysis::Autoscale charged =
       with_backtest ? read_charged(selection, pools) : analysis::Autoscale();
   HistoryReplay replays;
+  std::map<std::string, std::vector<cost::Stretch>> held_by_location;
   for (const analysis::PoolHistory& pool : pools) {
     selection.request().progress("Replaying", std::nullopt);
     std::vector<const sim::Load*> loads;
@@ -108,17 +134,18 @@ HistoryReplay replay_history(const analysis::Selection& selection, const cost::P
       replays[member->id].without_settings_ms = loads.back()->demand().total_ms();
     }
     const WindowSet covered = selection.covered(pool.pool.location);
-    const std::vector<sim::Stretch> stretches = cut_stretches(pool, covered);
+    const std::vector<sim::Stretch> stretches = cut_stretches(pool, covered, prices);
     if (stretches.empty()) continue;
-    for (const sim::Stretch& stretch : stretches) {
-      if (!covered.contains(stretch.window.from)) continue;
-      add_fixed_costs(replays, cost::stretches_in(stretch.window, capacity, {}, prices)[pool.pool]);
-    }
+    std::vector<cost::Stretch> held(stretches.size());
+    std::ranges::transform(stretches, held.begin(), [&](const sim::Stretch& stretch) {
+      return cost::stretches_in(stretch.window, capacity, {}, prices)[pool.pool];
+    });
 
     const cost::Money slot_second =
         cost::Money::of(prices.slot_hour(pool.pool.location, pool.pool.edition)) * (1.0 / kHour);
     warm_up.stretches = stretches_before(pool, stretches.front().window.from);
-    const std::vector<sim::Outcome> outcomes = sim::replay_after(warm_up, loads, stretches);
+    const std::vector<sim::Outcome> outcomes =
+        sim::replay(loads, stretches, sim::Replay::full, warm_up);
     for (size_t place = 0; place < loads.size(); ++place) {
       const ReservationHistory& reservation = *pool.reservations[place];
       if (!lives_in(reservation, pool.pool, selection.window)) continue;
@@ -129,22 +156,32 @@ HistoryReplay replay_history(const analysis::Selection& selection, const cost::P
         const Window window = stretches[i].window;
         if (!stretches[i].settings->reservations[place].exists) continue;
         usage += outcome.by_stretch[i];
-        if (covered.contains(window.from) && reservation.autoscale_recorded.contains(window.from)) {
-          replay.backtest += {static_cast<double>(outcome.by_stretch[i].autoscale_slot_seconds),
-                              charged.slot_seconds(reservation.id, window), window.seconds()};
+        const auto scaled = static_cast<double>(outcome.by_stretch[i].autoscale_slot_seconds);
+        if (!covered.contains(window.from)) {
+          replay.cost += slot_second * scaled;
+          continue;
+        }
+        std::ranges::find(held[i].holdings, &reservation, &cost::Holding::reservation)
+            ->autoscale_slot_seconds = scaled;
+        if (reservation.autoscale_recorded.contains(window.from)) {
+          replay.backtest +=
+              {scaled, charged.slot_seconds(reservation.id, window), window.seconds()};
         }
       }
       replay.usage += usage;
       replay.unserved_ms += outcome.unserved_ms;
       replay.without_settings_ms -= replay.usage.used_ms + replay.unserved_ms;
-      replay.cost += slot_second * static_cast<double>(usage.autoscale_slot_seconds);
+      replay.cost += slot_second * static_cast<double>(outcome.overtime.autoscale_slot_seconds);
       // A reservation that changed edition is in two pools. The worse one speaks for it.
       if (!outcome.delays.known ||
           (replay.delays.known && outcome.delays.max_seconds > replay.delays.max_seconds)) {
         replay.delays = outcome.delays;
       }
     }
+    std::ranges::move(held, std::back_inserter(held_by_location[pool.pool.location]));
   }
+  for (const auto& [location, held] : held_by_location)
+    settle(selection, prices, location, held, replays);
   return replays;
 }
 

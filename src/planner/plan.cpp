@@ -17,6 +17,7 @@ namespace {
 
 constexpr int64_t kDefaultDays = 365;
 constexpr double kNotableError = 0.05;
+constexpr double kUnseenError = 0.0005;
 
 using Backtests = std::map<std::string, Backtest>;
 
@@ -58,6 +59,7 @@ Table settings_table(const analysis::Selection& selection, Plans plans,
 Table purchases_table(const output::Change& change) {
   Table table{{"commitment_plan", "slot_count", "admin_project", "location", "edition"}};
   for (const output::Purchase& purchase : change.purchases) {
+    if (purchase.replaces) continue;
     table.rows.push_back({purchase.plan, purchase.slot_count, purchase.pool.admin_project,
                           purchase.pool.location, purchase.pool.edition});
   }
@@ -112,10 +114,21 @@ std::string backtest_note(const Backtest& backtest) {
   const std::optional<double> error = to_number(backtest.error());
   if (!error)
     return "No autoscaling was charged in the window, so the backtest has nothing to compare.";
+  if (std::abs(*error) < kUnseenError)
+    return "In the backtest, the replay is within 0.05% of the autoscaling that was charged.";
   return fmt::format(
       "In the backtest, the replay is {:+.1f}% off the autoscaling that was charged.{}",
       *error * 100,
       std::abs(*error) > kNotableError ? " Do not rely on smaller savings than that." : "");
+}
+
+std::string basis_note(const PlanOptions& options, const Totals& totals) {
+  return fmt::format(
+      "{} for {} of history, not a forecast. Its costs are of capacity alone, for a month of 730 "
+      "hours.",
+      options.adjustments.empty() ? "This is the best plan found"
+                                  : "This is the plan with your changes",
+      readable_duration(static_cast<double>(totals.covered_seconds)));
 }
 
 void add_chart(Plans plans, const std::string& id, Answer& answer) {
@@ -135,7 +148,7 @@ void add_chart(Plans plans, const std::string& id, Answer& answer) {
                 {"size_slots", size.total()},
                 {"useful_baseline_slots", is_standard ? 0 : useful},
                 {"useful_size_slots", is_standard ? sim::kLargestStandardReservation : useful},
-                {"delayed_jobs", if_known(delays, delays.delayed_jobs)},
+                {"delayed_jobs", delayed_jobs(delays)},
                 {"meets_limit", delays.within(plan.goal.delay_limits[place])}}});
     answer.sections.push_back({"series", capacity_series(plan, place)});
     return;
@@ -144,7 +157,7 @@ void add_chart(Plans plans, const std::string& id, Answer& answer) {
 }
 
 void add_advice(const analysis::Selection& selection, const cost::Prices& prices,
-                const PlanOptions& options, const Workload& workload, Plans plans, Answer& answer) {
+                const PlanOptions& options, const RoutedLoads& loads, Plans plans, Answer& answer) {
   SlowestJobs slowest;
   for (const PoolPlan& plan : plans) {
     for (size_t place = 0; place < plan.reservations.size(); ++place) {
@@ -153,10 +166,7 @@ void add_advice(const analysis::Selection& selection, const cost::Prices& prices
     }
   }
   std::vector<Section>& sections = answer.sections;
-  const Table renewals = renewals_table(plans);
-  add_renewal_notes(renewals, answer.notes);
-  sections.push_back({"renewals", renewals});
-  if (plans.empty()) return;
+
   sections.push_back({"savings", savings_table(plans)});
   sections.push_back({"frontier", frontier_table(plans, options)});
   sections.push_back({"slowest_jobs", slowest.table(selection.reader())});
@@ -169,7 +179,7 @@ void add_advice(const analysis::Selection& selection, const cost::Prices& prices
                     format_time(to_micros(kept.hull().to))));
     return;
   }
-  sections.push_back({"projects", projects_table(plans, workload, selection, prices)});
+  sections.push_back({"projects", projects_table(plans, loads, selection, prices)});
   answer.notes.emplace_back(
       "Each project's costs assume that it alone moves, so the savings do not add up. On demand, a "
       "project gets about 2,000 slots at most.");
@@ -194,19 +204,25 @@ Answer plan(store::Reader& reader, const Request& request) {
   if (options.at > options.today)
     change.remarks.push_back("It is planned for " + format_day(options.at) + ".");
 
-  answer.notes.push_back(
-      fmt::format("{} for {} of history, not a forecast. Its costs are of capacity alone, for a "
-                  "month of 730 hours.",
-                  options.adjustments.empty() ? "This is the best plan found"
-                                              : "This is the plan with your changes",
-                  readable_duration(static_cast<double>(totals.covered_seconds))));
-  answer.notes.push_back(backtest_note(totals.backtest));
-  add_plan_notes(selection, options, *workload, plans, change, answer.notes);
-  workload->add_notes(answer.notes);
-  add_replay_caveats(selection, prices, answer.notes);
-
   const std::string format = request.options.text("format").value_or("");
-  if (format == "ddl" || format == "terraform") {
+  const bool is_change = format == "ddl" || format == "terraform";
+  const bool advises = !is_change && !request.options.flag("brief");
+  const Table renewals = advises ? renewals_table(plans) : Table();
+  const RoutedLoads& loads = workload->routed(selection, options.today);
+  PlanNotes notes{answer.notes};
+  if (!plans.empty()) {
+    notes.details.push_back(basis_note(options, totals));
+    const bool is_far_off =
+        std::abs(to_number(totals.backtest.error()).value_or(0)) > kNotableError;
+    (is_far_off ? notes.warnings : notes.details).push_back(backtest_note(totals.backtest));
+  }
+  add_plan_notes(selection, prices, loads, plans, change, advises ? &renewals : nullptr, notes);
+  workload->add_notes(notes.warnings);
+  add_replay_caveats(selection, prices, notes.warnings, notes.details);
+  answer.notes = notes.warnings;
+  answer.notes.insert(answer.notes.end(), notes.details.begin(), notes.details.end());
+
+  if (is_change) {
     answer.text = format == "ddl" ? output::to_ddl(change) : output::to_terraform(change);
     return answer;
   }
@@ -223,13 +239,14 @@ Answer plan(store::Reader& reader, const Request& request) {
               {"max_delay_share", options.max_delay},
               {"meets_limit", totals.meets_limits},
               {"backtest_error", totals.backtest.error()},
-              {"history_days", static_cast<double>(totals.covered_seconds) / kDay}}});
+              {"history_days", static_cast<double>(totals.covered_seconds) / kDay},
+              {"warnings", static_cast<int64_t>(notes.warnings.size())}}});
   answer.sections.push_back({"commitments", purchases_table(change)});
   if (const auto name = request.options.text("chart")) {
     add_chart(plans, analysis::resolve_reservation(reader, *name), answer);
   }
-  if (!request.options.flag("brief"))
-    add_advice(selection, prices, options, *workload, plans, answer);
+  if (advises) answer.sections.push_back({"renewals", renewals});
+  if (advises && !plans.empty()) add_advice(selection, prices, options, loads, plans, answer);
   return answer;
 }
 

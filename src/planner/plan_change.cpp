@@ -9,16 +9,17 @@
 namespace slotwise::planner {
 namespace {
 
-std::string purchase_id(const PoolPlan& plan) {
+std::string purchase_id(const PoolPlan& plan, const output::Change& change) {
   std::string edition = to_lower(plan.pool.edition);
   std::ranges::replace(edition, '_', '-');
-  const std::string stem = fmt::format("{}-{}", edition, format_day(plan.at));
+  const std::string stem = fmt::format("{}-{}", edition, format_day(plan.options.at));
+  const auto is_taken = [&](const std::string& id) {
+    return std::ranges::any_of(plan.commitments, [&](auto& held) { return held.span.id == id; }) ||
+           std::ranges::any_of(change.purchases,
+                               [&](auto& one) { return one.pool == plan.pool && one.id == id; });
+  };
   std::string id = stem;
-  for (int copy = 2;
-       std::ranges::any_of(plan.commitments, [&](auto& held) { return held.span.id == id; });
-       ++copy) {
-    id = fmt::format("{}-{}", stem, copy);
-  }
+  for (int copy = 2; is_taken(id); ++copy) id = fmt::format("{}-{}", stem, copy);
   return id;
 }
 
@@ -26,14 +27,26 @@ void add_commitments(const PoolPlan& plan, output::Change& change) {
   for (size_t i = 0; i < plan.tariff.offers.size(); ++i) {
     const Offer& offer = plan.tariff.offers[i];
     const int64_t slots = plan.planned.accepted[i];
-    if (offer.commitment_id.empty()) {
-      if (slots > 0) change.purchases.push_back({plan.pool, purchase_id(plan), offer.plan, slots});
-    } else if (slots < offer.most_slots) {
+    const bool is_held = !offer.commitment_id.empty();
+    if (is_held && slots == offer.most_slots) continue;
+    if (term_of_plan(offer.plan) == nullptr) {
+      change.cancellations.push_back({plan.pool, offer.commitment_id, offer.most_slots, slots});
+      continue;
+    }
+    if (is_held) {
       const auto held = std::ranges::find(plan.commitments, offer.commitment_id,
                                           [](const HeldCommitment& one) { return one.span.id; });
       change.lapses.push_back(
           {plan.pool, offer.commitment_id, offer.most_slots, slots, *held->deadline});
+      change.not_before = std::max(change.not_before, *held->deadline);
     }
+    if (slots > 0)
+      change.purchases.push_back(
+          {plan.pool, purchase_id(plan, change), offer.plan, slots, is_held});
+  }
+  for (const HeldCommitment& held : plan.commitments) {
+    if (held.renews_as == nullptr && held.ends_by(plan.options.at))
+      change.not_before = std::max(change.not_before, *held.deadline);
   }
 }
 
@@ -69,6 +82,7 @@ output::Change change_of(Plans plans, const analysis::ProjectOptions& project_op
       if (from.fluid != to.fluid) set_fluid(plan.pool, name, to.fluid, project_options, change);
     }
   }
+  if (change.purchases.empty() && change.resizes.empty()) change.not_before = 0;
   return change;
 }
 
@@ -78,12 +92,16 @@ std::string describe(Plans plans, const output::Change& change) {
   for (const output::Lapse& lapse : change.lapses)
     lapsing += lapse.slot_count - lapse.slots_to_keep;
   if (lapsing > 0) parts.push_back(fmt::format("let {} lapse", counted(lapsing, "committed slot")));
+  int64_t cancelled = 0;
+  for (const output::Cancellation& one : change.cancellations)
+    cancelled += one.slot_count - one.slots_to_keep;
+  if (cancelled > 0) parts.push_back("cancel " + counted(cancelled, "flat-rate slot"));
   int64_t bought = 0;
-  for (const output::Purchase& purchase : change.purchases) bought += purchase.slot_count;
+  for (const output::Purchase& purchase : change.purchases)
+    bought += purchase.replaces ? 0 : purchase.slot_count;
   if (bought > 0) {
-    parts.push_back(
-        fmt::format("commit to {} for {}", counted(bought, "slot"),
-                    change.purchases[0].plan == kOneYear.plan ? "one year" : "three years"));
+    parts.push_back(fmt::format("commit to {} for {}", counted(bought, "slot"),
+                                plans.front().options.commit->words));
   }
   const auto named = [](const std::vector<std::string>& names) {
     return names.size() == 1 ? names[0] : counted(std::ssize(names), "reservation");

@@ -5,45 +5,73 @@
 #include <set>
 
 #include "base/text.h"
+#include "planner/planned_time.h"
 
 namespace slotwise::planner {
 namespace {
 
 using Notes = std::vector<std::string>;
 
-constexpr Second kLongSilence = 7 * kDay;
+constexpr Second kNearDeadline = 90 * kDay;
 
 void note_names(Notes& notes, const std::vector<std::string>& names,
                 fmt::format_string<std::string> sentence) {
   if (!names.empty()) notes.push_back(fmt::format(sentence, name_some(names)));
 }
 
-void add_commitment_notes(const PoolPlan& plan, Notes& notes) {
+void add_short_history_note(const PoolPlan& plan, Notes& notes) {
   const Second history = plan.trials->covered().seconds();
+  const CommitmentTerm* longest = nullptr;
   for (size_t i = 0; i < plan.tariff.offers.size(); ++i) {
-    const CommitmentTerm& term = *term_of_plan(plan.tariff.offers[i].plan);
-    if (plan.planned.accepted[i] == 0 || history >= term.least_history) continue;
-    notes.push_back(fmt::format(
-        "The history is too short for this commitment: {} of it in {}, against {} that cannot be "
-        "cancelled. Have at least {}, so that month ends and quiet seasons show.",
-        readable_duration(static_cast<double>(history)), plan.pool.location,
-        readable_duration(static_cast<double>(term.seconds)),
-        readable_duration(static_cast<double>(term.least_history))));
+    const CommitmentTerm* term = term_of_plan(plan.tariff.offers[i].plan);
+    if (plan.planned.accepted[i] > 0 && term != nullptr && longest != &kThreeYears) longest = term;
   }
+  if (longest == nullptr || history >= longest->least_history) return;
+  notes.push_back(fmt::format(
+      "The history is too short for this commitment: {} of it in {}, against {} that cannot be "
+      "cancelled. Have at least {}, so that month ends and quiet seasons show.",
+      readable_duration(static_cast<double>(history)), plan.pool.location, longest->words,
+      readable_duration(static_cast<double>(longest->least_history))));
+}
+
+std::optional<int64_t> slots_to_keep(const Table* renewals, const std::string& commitment_id) {
+  for (size_t row = 0; renewals != nullptr && row < renewals->rows.size(); ++row) {
+    if (to_text(renewals->at(row, "capacity_commitment_id")) != commitment_id) continue;
+    return std::get<int64_t>(renewals->at(row, "slots_to_keep"));
+  }
+  return std::nullopt;
+}
+
+void add_renewal_notes(const PoolPlan& plan, const Table* renewals, PlanNotes& notes) {
   for (const HeldCommitment& commitment : plan.commitments) {
-    if (commitment.span.plan.starts_with("FLEX") || commitment.span.plan.starts_with("MONTHLY")) {
-      notes.push_back(fmt::format(
-          "Commitment {} of {} is {}, so it can be cancelled once it is {} old. Both costs assume "
-          "that it is kept; monthly_cost_none in renewals is its pool's cost without it.",
-          commitment.span.id, counted(commitment.span.slot_count, "slot"), commitment.span.plan,
-          commitment.span.plan.starts_with("FLEX") ? "a minute" : "30 days"));
-    }
+    const CommitmentSpan& span = commitment.span;
     if (!commitment.deadline || commitment.renews_as == nullptr) continue;
-    notes.push_back(fmt::format(
-        "Commitment {} of {} renews as {} on {}{} unless its renewal plan is changed before then.",
-        commitment.span.id, counted(commitment.span.slot_count, "slot"), commitment.renews_as->plan,
+    std::string note = fmt::format(
+        "Commitment {} of {} renews for {} on {}{} unless its renewal plan is changed before then.",
+        span.id, counted(span.slot_count, "slot"), commitment.renews_as->words,
         format_day(*commitment.deadline),
-        commitment.deadline_is_derived ? " (worked out from its term; check it)" : ""));
+        commitment.deadline_is_derived ? " (worked out from its term; check it)" : "");
+    const std::optional<int64_t> kept = slots_to_keep(renewals, span.id);
+    if (kept && *kept < span.slot_count && !commitment.ends_by(plan.options.at)) {
+      note += fmt::format(
+          " {} worth renewing for that term; plan --at {} gives the saving and the change.",
+          *kept == 0 ? "None of them are" : fmt::format("Only {} of them are", *kept),
+          format_day(*commitment.deadline + kDay));
+    }
+    const bool is_near = *commitment.deadline < plan.options.today + kNearDeadline;
+    (is_near ? notes.warnings : notes.details).push_back(note);
+  }
+}
+
+void add_spend_notes(const cost::Prices& prices, Plans plans, Notes& notes) {
+  std::set<std::string> locations;
+  for (const PoolPlan& plan : plans) {
+    if (plan.cover.empty() || !locations.insert(plan.pool.location).second) continue;
+    const cost::SpendCommitment held = held_spend(prices, plan.pool.location, plan.options.at);
+    notes.push_back(fmt::format(
+        "Both costs include the spend-based commitment of {} an hour in {}, which is due until {}. "
+        "What it pays for cannot be saved before then; the comparison of projects leaves it out.",
+        prices.readable(held.hourly_fee), held.location, format_day(held.window.to)));
   }
 }
 
@@ -77,8 +105,8 @@ void add_planned_time_notes(const analysis::Selection& selection, const PoolPlan
     const std::vector<sim::Job>& jobs = trials.loads()[place]->jobs();
     if (trials.is_young(place)) {
       notes.push_back(fmt::format(
-          "{} is too new to plan, with {} of history. Its settings are left as they are, and its "
-          "autoscaling is costed over that time alone.",
+          "{} is too new to plan, with {} of history. Its settings are left as they are, nothing "
+          "is bought for it, and its autoscaling is costed over that time alone.",
           id, readable_duration(static_cast<double>(trials.lived_seconds(place)))));
     } else if (trials.starts()[place] == 0 && !jobs.empty() &&
                trials.covered().seconds_in({from, jobs.front().start}) > kLongSilence) {
@@ -91,67 +119,62 @@ void add_planned_time_notes(const analysis::Selection& selection, const PoolPlan
       "history. If it did not exist before, its load is understated: start later with --from.");
   if (from == selection.covered(plan.pool.location).hull().from) return;
   notes.push_back(fmt::format(
-      "The plan for {} rests on the {} since {}, when a reservation was created, first recorded or "
-      "deleted. The time before would understate the load.",
+      "The plan for {} rests on the {} since {}, when a reservation began new work. The time "
+      "before would understate the load.",
       name_some(ids), readable_duration(static_cast<double>(trials.covered().seconds())),
       format_time(to_micros(from))));
 }
 
-void add_history_notes(const analysis::Selection& selection, const PlanOptions& options,
-                       const Workload& workload, Plans plans, Notes& notes) {
+void add_history_notes(const analysis::Selection& selection, const RoutedLoads& loads, Plans plans,
+                       Notes& notes) {
   std::set<std::string> planned;
   for (const PoolPlan& plan : plans) {
     for (const ReservationHistory* reservation : plan.reservations) planned.insert(reservation->id);
     add_planned_time_notes(selection, plan, notes);
   }
   std::vector<std::string> left_out;
-  for (const auto& [id, load] : workload.reserved) {
-    if (!planned.contains(id) && load.demand().total_ms() > 0) left_out.push_back(id);
+  for (const std::string& id : loads.busy_reservations()) {
+    if (!planned.contains(id)) left_out.push_back(id);
   }
   std::vector<std::string> unread;
   for (const ReservationHistory& reservation : selection.capacity().reservations) {
-    if (reservation.settings_at(options.today) != nullptr && !planned.contains(reservation.id)) {
+    if (reservation.settings_at(to_second(selection.request().now)) != nullptr &&
+        !planned.contains(reservation.id)) {
       unread.push_back(reservation.id);
     }
   }
+  loads.add_note(notes);
   note_names(notes, left_out,
-             "The use of {} is left out: deleted since, or with no stored settings.");
+             "The use of {} is left out: it has no stored settings, or was deleted and nothing "
+             "shows that its work went on.");
   note_names(notes, unread, "No jobs were read in the location of {}, so it is not planned.");
 }
 
 }  // namespace
 
-void add_plan_notes(const analysis::Selection& selection, const PlanOptions& options,
-                    const Workload& workload, Plans plans, const output::Change& change,
-                    Notes& notes) {
-  add_limit_notes(plans, notes);
-  for (const PoolPlan& plan : plans) add_commitment_notes(plan, notes);
-  for (const output::Lapse& lapse : change.lapses) notes.push_back(lapse.advice());
+void add_plan_notes(const analysis::Selection& selection, const cost::Prices& prices,
+                    const RoutedLoads& loads, Plans plans, const output::Change& change,
+                    const Table* renewals, PlanNotes& notes) {
+  for (const PoolPlan& plan : plans) {
+    add_renewal_notes(plan, renewals, notes);
+    add_short_history_note(plan, notes.warnings);
+  }
+  for (const output::Lapse& lapse : change.lapses) notes.warnings.push_back(lapse.advice());
+  for (const output::Cancellation& one : change.cancellations)
+    notes.warnings.push_back(one.advice());
+  add_limit_notes(plans, notes.warnings);
+  add_spend_notes(prices, plans, notes.details);
   int64_t growth = 0;
   for (const PoolPlan& plan : plans) {
     for (const Size& size : plan.planned.sizes) growth += size.total();
     for (const Size& size : plan.now.sizes) growth -= size.total();
   }
   if (growth > 0) {
-    notes.push_back(fmt::format(
+    notes.details.push_back(fmt::format(
         "The reservations' sizes grow by {} in all. Check that the regional quota allows it.",
         counted(growth, "slot")));
   }
-  add_history_notes(selection, options, workload, plans, notes);
-}
-
-void add_renewal_notes(const Table& renewals, Notes& notes) {
-  for (size_t row = 0; row < renewals.rows.size(); ++row) {
-    const auto text = [&](std::string_view column) { return to_text(renewals.at(row, column)); };
-    if (term_of_plan(text("renewal_plan")) == nullptr ||
-        text("slots_to_keep") == text("slot_count"))
-      continue;
-    const std::string kept = text("slots_to_keep");
-    notes.push_back(fmt::format(
-        "{} of the {} slots of commitment {} are worth renewing, once the "
-        "reservations are resized to match.",
-        kept == "0" ? "None" : "Only " + kept, text("slot_count"), text("capacity_commitment_id")));
-  }
+  add_history_notes(selection, loads, plans, notes.warnings);
 }
 
 }  // namespace slotwise::planner

@@ -8,12 +8,14 @@
 
 namespace slotwise::planner {
 
-// What someone must know before acting on this plan.
-void add_plan_notes(const analysis::Selection& selection, const PlanOptions& options,
-                    const Workload& workload, Plans plans, const output::Change& change,
-                    std::vector<std::string>& notes);
+struct PlanNotes {
+  std::vector<std::string> warnings;  // what someone must know before acting on the plan
+  std::vector<std::string> details;
+};
 
-// Names the commitments that are set to renew with more slots than pay.
-void add_renewal_notes(const Table& renewals, std::vector<std::string>& notes);
+// `renewals` is null where that advice was not asked for.
+void add_plan_notes(const analysis::Selection& selection, const cost::Prices& prices,
+                    const RoutedLoads& loads, Plans plans, const output::Change& change,
+                    const Table* renewals, PlanNotes& notes);
 
 }  // namespace slotwise::planner

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -68,9 +69,9 @@ PlanOptions PlanOptions::of(store::Reader& reader, const Request& request, const
   return options;
 }
 
-double PlanOptions::limit_of(const std::string& reservation_id) const {
-  const auto own = max_delay_by_reservation.find(reservation_id);
-  return own != max_delay_by_reservation.end() ? own->second : max_delay;
+std::vector<double> PlanOptions::frontier_limits() const {
+  const std::set<double> limits{0, 0.05, 0.1, 0.25, 0.5, 1, max_delay};
+  return {limits.begin(), limits.end()};
 }
 
 }  // namespace slotwise::planner

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "base/request.h"
 #include "base/zone.h"
@@ -22,7 +23,7 @@ struct PlanOptions {
   Overrides adjustments;  // laid over the best sizes found
 
   static PlanOptions of(store::Reader& reader, const Request& request, const Zone& zone);
-  double limit_of(const std::string& reservation_id) const;
+  std::vector<double> frontier_limits() const;  // rising, with max_delay among them
 };
 
 }  // namespace slotwise::planner

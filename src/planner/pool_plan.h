@@ -9,6 +9,7 @@
 #include "planner/commitments.h"
 #include "planner/plan_options.h"
 #include "planner/search.h"
+#include "planner/spend_cover.h"
 #include "planner/workload.h"
 
 namespace slotwise::planner {
@@ -29,10 +30,11 @@ class PoolPlan {
   std::vector<const ReservationHistory*> reservations;  // by place
   std::vector<HeldCommitment> commitments;
   std::shared_ptr<Trials> trials;
-  Second at = 0;  // when the plan is to hold
+  PlanOptions options;
   Goal goal;
-  Tariff tariff;  // offers the renewals that fall due, then the purchase that --commit allows
-  Proposal now;   // today's sizes, with commitments renewing as they are set to
+  Tariff tariff;  // offers the commitments that may end, then the purchase that --commit allows
+  SpendCover cover;
+  Proposal now;  // today's sizes, with commitments renewing as they are set to
   Proposal planned;
 
   // Every pool that exists today in a location whose jobs were read, each with its plan.
@@ -40,18 +42,28 @@ class PoolPlan {
                                   const PlanOptions& options, Workload& workload);
 
   Proposal propose(const Sizes& sizes, const Tariff& under) const;
-  Proposal best(const Tariff& under, const Goal& wanted) const;
+  // Never dearer than under a tighter one of options.frontier_limits().
+  Proposal best(const Tariff& under, double max_delay) const;
   Tariff tariff_for(const CommitmentTerm* purchase) const;  // `tariff`, with another --commit
+  // Without the part of its offers that would only leave a spend-based commitment unspent.
+  Tariff beside_cover(Tariff under) const;
   Offer offer(const CommitmentTerm& term, const std::string& commitment_id, int64_t slots) const;
   double slot_hour(const HeldCommitment& commitment) const;
 
+  // `under` has nothing on offer. `of` is this pool's trials, or those of another load.
+  double hourly_cost(Trials& of, const Sizes& sizes, const Tariff& under) const;
+  SpendByHour spend(const Proposal& proposal, Young young = Young::included) const;
   cost::Money monthly(double hourly_cost) const;
   bool meets_limits(const std::vector<sim::Outcome>& outcomes) const;
   sim::Reservation reservation(const Proposal& proposal, size_t place) const;
 
  private:
   void price(const cost::Prices& prices);
-  Sizes adjusted(Sizes sizes, const Overrides& adjustments) const;
+  void choose();
+  Goal goal_at(double max_delay) const;
+  Proposal replayed(const Sizes& sizes, const Tariff& under,
+                    const std::vector<int64_t>& accepted) const;
+  Sizes adjusted(Sizes sizes) const;
 
   const cost::Prices* prices_ = nullptr;
   bool priced_ = true;

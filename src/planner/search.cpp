@@ -10,7 +10,9 @@ namespace {
 
 using sim::kSlotStep;
 
-constexpr double kSameCost = 1e-9;
+constexpr size_t kMostRememberedSearches = 1000;
+// Delays that save less than this share of the cost hardly move the best baselines.
+constexpr double kWorthRefitting = 0.01;
 // Lowering maxima takes away headroom, which is not worth less than this share of the pool's cost.
 constexpr double kWorthLowering = 0.002;
 // Polishing stops after this much replay work, so it is for small pools and short histories.
@@ -20,11 +22,6 @@ constexpr size_t kMostForTwoGivers = 4;  // reservations
 constexpr int64_t kOverheadWork = 100;   // of a replay, for each reservation
 
 }  // namespace
-
-bool Choice::beats(const Choice& other) const {
-  if (meets_limits != other.meets_limits) return meets_limits;
-  return hourly_cost < other.hourly_cost * (1 - kSameCost);
-}
 
 Search::Search(Trials& trials, Tariff tariff, Goal goal)
     : trials_(&trials),
@@ -56,9 +53,9 @@ bool Search::meets_limit(const Sizes& sizes, size_t place, const sim::Outcome& o
          bounds_[place].is_widest(sizes[place]);
 }
 
-Choice Search::judge(const Sizes& sizes) {
+Choice Search::judge(const Sizes& sizes, sim::Replay kind) {
   goal_.check_cancelled();
-  const std::vector<sim::Outcome> outcomes = trials_->replay(sizes, tariff_, sim::Replay::trial);
+  const std::vector<sim::Outcome> outcomes = trials_->replay(sizes, tariff_, kind);
   Choice choice{sizes, trials_->hourly_cost(sizes, tariff_, outcomes), true};
   for (size_t place = 0; place < sizes.size(); ++place) {
     choice.meets_limits &= meets_limit(sizes, place, outcomes[place]);
@@ -187,25 +184,10 @@ void Search::polish(Choice& best) {
   }
 }
 
-// Puts back today's maximum and fluid scaling wherever changing them saves next to nothing.
-Choice Search::without_idle_changes(const Choice& choice) {
+Sizes Search::with_maxima_of_today(Sizes sizes) const {
   const Sizes today = trials_->sizes_today();
-  const auto undo_where = [&](const Sizes& sizes, const Sizes& undone, double most_slots) {
-    const auto with = trials_->replay(sizes, tariff_, sim::Replay::trial);
-    const auto without = trials_->replay(undone, tariff_, sim::Replay::trial);
-    Sizes result = sizes;
-    for (size_t place = 0; place < sizes.size(); ++place) {
-      const int64_t saved = without[place].total().autoscale_slot_seconds -
-                            with[place].total().autoscale_slot_seconds;
-      if (trials_->mean_slots(static_cast<double>(saved)) <= most_slots)
-        result[place] = undone[place];
-    }
-    return result;
-  };
-
-  Sizes undone = choice.sizes;
-  for (size_t place = 0; place < undone.size(); ++place) {
-    Size& size = undone[place];
+  for (size_t place = 0; place < sizes.size(); ++place) {
+    Size& size = sizes[place];
     if (size.total() >= today[place].total()) continue;
     // Today's maximum will do on a lower baseline too, as long as it clears the peak.
     const Size same_extra{size.baseline, today[place].extra, size.fluid};
@@ -216,15 +198,39 @@ Choice Search::without_idle_changes(const Choice& choice) {
                ? same_extra
                : bounds_[place].fit(size.baseline, today[place].total(), size.fluid);
   }
-  const double hourly_margin = choice.hourly_cost * kWorthLowering;
-  Choice roomy = judge(
-      undo_where(choice.sizes, undone,
-                 hourly_margin / tariff_.payg_slot_hour / static_cast<double>(undone.size())));
-  if (!roomy.meets_limits || roomy.hourly_cost > choice.hourly_cost + hourly_margin) roomy = choice;
+  return sizes;
+}
 
-  undone = roomy.sizes;
-  for (size_t place = 0; place < undone.size(); ++place) undone[place].fluid = today[place].fluid;
-  return judge(undo_where(roomy.sizes, undone, 0));
+// Puts back today's maxima where lowering them saves next to nothing: all, or else some.
+Choice Search::with_headroom(const Choice& choice) {
+  const double hourly_margin = choice.hourly_cost * kWorthLowering;
+  const auto will_do = [&](const Choice& other) {
+    return other.meets_limits && other.hourly_cost <= choice.hourly_cost + hourly_margin;
+  };
+  Choice roomy = judge(with_maxima_of_today(choice.sizes));
+  if (will_do(roomy)) return roomy;
+
+  const auto with = trials_->replay(choice.sizes, tariff_, sim::Replay::trial);
+  const auto without = trials_->replay(roomy.sizes, tariff_, sim::Replay::trial);
+  const double most_slots =
+      hourly_margin / tariff_.payg_slot_hour / static_cast<double>(with.size());
+  for (size_t place = 0; place < with.size(); ++place) {
+    const int64_t saved =
+        without[place].total().autoscale_slot_seconds - with[place].total().autoscale_slot_seconds;
+    if (trials_->mean_slots(static_cast<double>(saved)) > most_slots)
+      roomy.sizes[place] = choice.sizes[place];
+  }
+  roomy = judge(roomy.sizes);
+  return will_do(roomy) ? roomy : choice;
+}
+
+Choice Search::without_idle_fluid(Choice choice) {
+  const auto outcomes = trials_->replay(choice.sizes, tariff_, sim::Replay::trial);
+  for (size_t place = 0; place < outcomes.size(); ++place) {
+    if (!outcomes[place].cut_a_hold)
+      choice.sizes[place].fluid = trials_->today().reservations[place].fluid;
+  }
+  return choice;
 }
 
 // With maxima that delay nothing, screening is all but exact.
@@ -250,19 +256,35 @@ Choice Search::refit(const Sizes& start) {
   return best;
 }
 
+Sizes Search::without_delay() {
+  const SearchKey key{tariff_, {}, goal_.may_turn_on_fluid};
+  const auto fit = [&] { return Choice{fitted_without_delay(with_fluid(trials_->sizes_today()))}; };
+  return trials_->searches.get(key, kMostRememberedSearches, fit).sizes;
+}
+
 Choice Search::best() {
-  const Choice today = judge(trials_->sizes_today());
-  const Sizes widest = fitted_without_delay(with_fluid(today.sizes));
-  const Sizes tight = tightened(widest);
-  Choice best = today;
-  consider(with_fluid(today.sizes), best);
-  consider(widest, best);
-  consider(tight, best);
+  if (bounds_.empty()) return judge({});
+  const SearchKey key{tariff_, goal_.delay_limits, goal_.may_turn_on_fluid};
+  return trials_->searches.get(key, kMostRememberedSearches, [&] { return search(); });
+}
+
+Choice Search::search() {
+  const Choice today = judge(trials_->sizes_today(), sim::Replay::full);
+  const Choice widest = judge(without_delay());
+  const Choice tight = judge(tightened(widest.sizes));
+  Choice best = tight.beats(widest) ? tight : widest;
+  if (tariff_.hourly_cost(trials_->billed_baseline(today.sizes)) <= best.hourly_cost) {
+    const Choice fluid = judge(with_fluid(today.sizes));
+    if (!best.beats(fluid)) best = fluid;  // on equal cost, the smaller change wins
+  }
   // Lower maxima push work into quiet seconds, which can make another baseline pay.
-  const Sizes refitted = fit_baselines(*trials_, tariff_, tight, Reach::near);
-  if (refitted != tight) consider(tightened(refitted), best);
+  if (!trials_->is_large_and_shared() ||
+      tight.hourly_cost < widest.hourly_cost * (1 - kWorthRefitting)) {
+    const Sizes refitted = fit_baselines(*trials_, tariff_, tight.sizes, Reach::near);
+    if (refitted != tight.sizes) consider(tightened(refitted), best);
+  }
   polish(best);
-  best = without_idle_changes(best);
+  best = without_idle_fluid(with_headroom(best));
   return best.beats(today) ? best : today;
 }
 

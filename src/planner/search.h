@@ -17,15 +17,6 @@ struct Goal {
   std::function<void()> check_cancelled = [] {};
 };
 
-struct Choice {
-  Sizes sizes;
-  double hourly_cost = 0;
-  // A reservation that is as large as BigQuery allows is not held to its limit.
-  bool meets_limits = false;
-
-  bool beats(const Choice& other) const;
-};
-
 // Looks for the cheapest sizes of a pool that meet the goal. Screening in vector lanes chooses
 // the baselines, replays job by job choose the maxima, and only such a replay judges a choice.
 class Search {
@@ -34,11 +25,14 @@ class Search {
 
   // Never dearer than today's sizes if those meet the limits.
   Choice best();
+  // The best baselines under maxima that delay nothing.
+  Sizes without_delay();
   // Quicker, from sizes that were good under another tariff.
   Choice refit(const Sizes& start);
 
  private:
-  Choice judge(const Sizes& sizes);
+  Choice search();
+  Choice judge(const Sizes& sizes, sim::Replay kind = sim::Replay::trial);
   void consider(const Sizes& sizes, Choice& best);
   bool keeps_up(const Sizes& sizes, size_t place) const;
   bool meets_limit(const Sizes& sizes, size_t place, const sim::Outcome& outcome) const;
@@ -49,7 +43,9 @@ class Search {
   Sizes widened_to_limits(Sizes sizes);
   std::vector<Sizes> neighbours(const Sizes& sizes, int64_t steps) const;
   void polish(Choice& best);
-  Choice without_idle_changes(const Choice& choice);
+  Sizes with_maxima_of_today(Sizes sizes) const;
+  Choice with_headroom(const Choice& choice);
+  Choice without_idle_fluid(Choice choice);
 
   Trials* trials_;
   Tariff tariff_;

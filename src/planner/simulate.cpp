@@ -110,7 +110,7 @@ Row replay_row(const std::string& id, const ReservationReplay& replay) {
           replay.cost.value(),
           if_known(delays, delays.p95_seconds),
           if_known(delays, delays.max_seconds),
-          if_known(delays, delays.delayed_jobs),
+          delayed_jobs(delays),
           if_known(delays, delays.slowdown),
           slot_seconds(replay.unserved_ms)};
 }
@@ -224,7 +224,7 @@ Answer simulate(store::Reader& reader, const Request& request) {
   analysis::partly_read_reservations(selection, answer.notes);
   workload->add_notes(answer.notes);
   add_assumed_settings_note(selection, answer);
-  add_replay_caveats(selection, prices, answer.notes);
+  add_replay_caveats(selection, prices, answer.notes, answer.notes);
   return answer;
 }
 

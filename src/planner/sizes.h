@@ -7,6 +7,8 @@
 
 namespace slotwise::planner {
 
+constexpr double kSameCost = 1e-9;  // costs within this share of each other
+
 // What a plan may change about a reservation.
 struct Size {
   int64_t baseline = 0;
@@ -38,5 +40,17 @@ struct Size {
 };
 
 using Sizes = std::vector<Size>;  // one for each place of a pool
+
+struct Choice {
+  Sizes sizes;
+  double hourly_cost = 0;
+  // A reservation that is as large as BigQuery allows is not held to its limit.
+  bool meets_limits = false;
+
+  bool beats(const Choice& other) const {
+    if (meets_limits != other.meets_limits) return meets_limits;
+    return hourly_cost < other.hourly_cost * (1 - kSameCost);
+  }
+};
 
 }  // namespace slotwise::planner

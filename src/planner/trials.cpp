@@ -15,6 +15,7 @@ constexpr size_t kMostRememberedCandidates = 50'000;
 // Ten minutes in every seventy fall on each part of the hour and the day in turn.
 constexpr Second kSampleLength = 10 * kMinute;
 constexpr int kSampleStride = 7;
+constexpr int64_t kWorthSampling = 5'000'000;  // of replay work
 
 WindowSet sample_of(Window window) {
   WindowSet sample;
@@ -43,19 +44,16 @@ void keep_what_delays(sim::Candidate& candidate) {
 
 }  // namespace
 
-Trials::Trials(std::vector<const sim::Load*> loads, sim::PoolSettings today, WindowSet covered,
-               std::vector<Second> starts)
-    : loads_(std::move(loads)),
+Trials::Trials(PoolLoads history, sim::PoolSettings today)
+    : history_(std::move(history)),
       today_(std::move(today)),
-      covered_(std::move(covered)),
-      starts_(std::move(starts)),
-      periods_(cut_into_periods(covered_.hull())),
-      sample_(sample_of(covered_.hull())) {
-  const sim::Stretch whole{covered_.hull(), std::make_shared<sim::PoolSettings>(today_)};
+      periods_(cut_into_periods(covered().hull())),
+      sample_(sample_of(covered().hull())) {
+  const sim::Stretch whole{covered().hull(), std::make_shared<sim::PoolSettings>(today_)};
   sets_ = sim::coupled_places({&whole, 1});
-  starts_.resize(loads_.size());
-  for (const Second start : starts_)
-    lived_seconds_.push_back(covered_.seconds_in({start, kForever}));
+  history_.starts.resize(loads().size());
+  for (const Second start : starts())
+    lived_seconds_.push_back(covered().seconds_in({start, kForever}));
 }
 
 // The secondary of a failover mirrors its primary.
@@ -79,14 +77,18 @@ int64_t Trials::billed_baseline(const Sizes& sizes) const {
 
 int64_t Trials::replay_work() const {
   int64_t steps = 0;
-  for (const sim::Load* load : loads_) {
+  for (const sim::Load* load : loads()) {
     steps += load->demand().busy_minutes() * kMinute + load->job_seconds();
   }
   return steps;
 }
 
+bool Trials::is_large_and_shared() const {
+  return sets_.size() == 1 && sets_[0].size() > 1 && replay_work() > kWorthSampling;
+}
+
 double Trials::mean_slots(double slot_seconds) const {
-  return slot_seconds / static_cast<double>(covered_.seconds());
+  return slot_seconds / static_cast<double>(covered().seconds());
 }
 
 double Trials::mean_slots(double slot_seconds, size_t place) const {
@@ -115,8 +117,14 @@ sim::Candidate Trials::candidate(const Sizes& sizes, const Tariff& tariff, size_
   sim::Candidate candidate;
   int64_t spare_slots = tariff.sunk_slots;
   for (const size_t place : sets_[set]) {
-    candidate.reservations.push_back(
+    sim::Limits& limits = candidate.reservations.emplace_back(
         sim::Limits::of(sizes[place].applied_to(today_.reservations[place])));
+    // All maxima that clear the peak come to the same.
+    int64_t peak_ms = loads()[place]->demand().peak_ms();
+    if (!history_.warm_up.empty())
+      peak_ms = std::max(peak_ms, history_.warm_up[place]->demand().peak_ms());
+    const int64_t above_ms = std::max<int64_t>(0, peak_ms - limits.baseline * sim::kMsPerSlot);
+    limits.autoscale = std::min(limits.autoscale, sim::slots_to_serve(above_ms));
     spare_slots -= sizes[place].baseline;
   }
   if (std::ranges::any_of(candidate.reservations, &sim::Limits::borrows)) {
@@ -126,8 +134,8 @@ sim::Candidate Trials::candidate(const Sizes& sizes, const Tariff& tariff, size_
 }
 
 sim::ScreenedPool Trials::screened_pool(size_t set) const {
-  sim::ScreenedPool pool{{}, WindowSet(covered_.hull()), today_.reservation_fairness};
-  for (const size_t place : sets_[set]) pool.demands.push_back(&loads_[place]->demand());
+  sim::ScreenedPool pool{{}, WindowSet(covered().hull()), today_.reservation_fairness};
+  for (const size_t place : sets_[set]) pool.demands.push_back(&loads()[place]->demand());
   return pool;
 }
 
@@ -135,26 +143,22 @@ Trials::Outcomes Trials::replay_set(const Sizes& sizes, const Tariff& tariff, si
                                     size_t set) {
   Key key{set, candidate(sizes, tariff, set)};
   if (kind == sim::Replay::delays) keep_what_delays(key.second);
-  {
-    const std::scoped_lock lock(mutex_);
-    const auto known = replayed_[kind].find(key);
-    if (known != replayed_[kind].end()) return known->second;
-  }
-  const auto steady = std::make_shared<sim::PoolSettings>(settings(sizes, tariff));
-  std::vector<sim::Stretch> stretches;
-  for (const Window window : kind == sim::Replay::full ? periods_ : std::vector{covered_.hull()}) {
-    stretches.push_back({window, steady});
-  }
-  const auto outcomes = std::make_shared<const std::vector<sim::Outcome>>(
-      sim::replay_together(loads_, stretches, sets_[set], kind));
-
-  const std::scoped_lock lock(mutex_);
-  std::map<Key, Outcomes>& known = replayed_[kind];
-  const size_t usages = stretches.size() * sets_[set].size();
-  if (known.size() > std::min(kMostRememberedCandidates, kMostRememberedUsages / usages)) {
-    known.clear();
-  }
-  return known[key] = outcomes;
+  const Window hull = covered().hull();
+  const size_t usages = (kind == sim::Replay::full ? periods_.size() : 1) * sets_[set].size();
+  const size_t most = std::min(kMostRememberedCandidates, kMostRememberedUsages / usages);
+  return replayed_.at(static_cast<size_t>(kind)).get(key, most, [&] {
+    const auto steady = std::make_shared<sim::PoolSettings>(settings(sizes, tariff));
+    std::vector<sim::Stretch> stretches;
+    for (const Window window : kind == sim::Replay::full ? periods_ : std::vector{hull}) {
+      stretches.push_back({window, steady});
+    }
+    sim::WarmUp warm_up{history_.warm_up};
+    if (!warm_up.loads.empty() && kind != sim::Replay::delays) {
+      warm_up.stretches = {{{std::max<Second>(0, hull.from - kWarmUp), hull.from}, steady}};
+    }
+    return std::make_shared<const std::vector<sim::Outcome>>(
+        sim::replay_together(loads(), stretches, sets_[set], kind, warm_up));
+  });
 }
 
 std::vector<sim::Outcome> Trials::replay(const Sizes& sizes, const Tariff& tariff,

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cost/ledger.h"
 #include "model/reservation_id.h"
+#include "planner/routed_loads.h"
 #include "store/coverage.h"
 #include "store/demand.h"
 #include "store/job_seconds.h"
@@ -101,7 +102,7 @@ Workload::Workload(const analysis::Selection& selection) : window(selection.wind
   read_jobs(selection);
   add_anonymous_demand(selection);
   std::vector<sim::Load*> all;
-  for (Loads* loads : {&reserved, &on_demand}) {
+  for (Loads* loads : {&reserved, &on_demand, &free_pool}) {
     for (auto& [key, load] : *loads) all.push_back(&load);
   }
   run_in_parallel(all.size(), [&](size_t index) { all[index]->finish(); });
@@ -112,10 +113,22 @@ void Workload::read_jobs(const analysis::Selection& selection) {
   CoveredByLocation covered = covered_by_location(selection);
   std::map<std::string, uint32_t, std::less<>> project_numbers;
   JobJoiner job;
+  const bool with_free_pool = std::ranges::contains(selection.capacity().assignments, "PIPELINE",
+                                                    &AssignmentSpan::job_type);
   store::Result rows = selection.reader().stream(store::sql_file(
       "planner/job_use", {{"window", store::seconds_in("period", window.outer(kQuarterHour))},
-                          {"free_pool", store::quoted(kFreePipelinePool)}}));
-  enum : uint8_t { kKey, kPeriod, kLocation, kReservation, kProject, kEstimated, kSeconds };
+                          {"free_pool", store::quoted(kFreePipelinePool)},
+                          {"with_free_pool", fmt::to_string(with_free_pool)}}));
+  enum : uint8_t {
+    kKey,
+    kPeriod,
+    kLocation,
+    kReservation,
+    kProject,
+    kEstimated,
+    kPipeline,
+    kSeconds
+  };
   while (rows.next()) {
     const WindowSet& read = find_or_add(covered, rows.text(kLocation));
     const Window quarter{rows.integer(kPeriod), rows.integer(kPeriod) + kQuarterHour};
@@ -123,11 +136,15 @@ void Workload::read_jobs(const analysis::Selection& selection) {
     if (read_seconds == 0) continue;
     const uint32_t project = find_or_add(project_numbers, rows.text(kProject), projects.size());
     if (project == projects.size()) projects.emplace_back(rows.text(kProject));
-    const bool is_on_demand = rows.is_null(kReservation);
-    job.select(is_on_demand ? find_or_add(on_demand, rows.text(kLocation), read.hull())
-                            : find_or_add(reserved, rows.text(kReservation), read.hull()),
-               rows.integer(kKey), project);
-    const bool is_estimated = !is_on_demand && rows.integer(kEstimated) != 0;
+    const int64_t key = rows.integer(kKey);
+    const bool in_reservation = is_reserved(rows.text(kReservation));
+    Loads& unreserved = rows.is_null(kReservation) ? on_demand : free_pool;
+    job.select(in_reservation ? find_or_add(reserved, rows.text(kReservation), read.hull())
+                              : find_or_add(unreserved, rows.text(kLocation), read.hull()),
+               key, project);
+    if (rows.integer(kPipeline) != 0 || rows.text(kReservation) == kFreePipelinePool)
+      pipeline_keys_.push_back(key);
+    const bool is_estimated = in_reservation && rows.integer(kEstimated) != 0;
     store::for_each_job_second(rows.text(kSeconds), quarter.from, [&](const JobSecond& second) {
       if (second.state == JobState::pending && second.slot_ms == 0) return;
       if (read_seconds < kQuarterHour && !read.contains(second.second)) return;
@@ -141,17 +158,20 @@ void Workload::read_jobs(const analysis::Selection& selection) {
 // Where jobs were pruned or never stored, each minute of the remaining demand stands for a job.
 void Workload::add_anonymous_demand(const analysis::Selection& selection) {
   CoveredByLocation covered = covered_by_location(selection);
+  const WindowSet kept = selection.kept();
   JobJoiner minute;
   store::scan_demand(selection.reader(), window, "true", [&](const store::DemandHour& hour) {
-    if (!is_reserved(hour.reservation_id)) return;
+    const bool is_on_demand = hour.reservation_id.empty() && kept.contains(hour.hour);
+    if (!is_on_demand && !is_reserved(hour.reservation_id)) return;
     const WindowSet& read = find_or_add(covered, hour.location);
-    sim::Load& load = find_or_add(reserved, hour.reservation_id, read.hull());
+    sim::Load& load = is_on_demand ? find_or_add(on_demand, hour.location, read.hull())
+                                   : find_or_add(reserved, hour.reservation_id, read.hull());
     for (const store::DemandSecond& second : hour.seconds) {
       const int64_t rest_ms = second.slot_ms - load.demand().slot_ms(second.second);
       if (rest_ms <= 0 || !read.contains(second.second)) continue;
       minute.select(load, second.second / kMinute, sim::Job::kAnonymous);
       minute.add(second.second, rest_ms);
-      anonymous.emplace(hour.reservation_id);
+      if (!is_on_demand) anonymous.emplace(hour.reservation_id);
     }
     minute.flush();
   });
@@ -160,6 +180,27 @@ void Workload::add_anonymous_demand(const analysis::Selection& selection) {
 const sim::Load& Workload::load(std::string_view reservation_id) const {
   const auto found = reserved.find(reservation_id);
   return found != reserved.end() ? found->second : idle_;
+}
+
+bool Workload::is_pipeline(const sim::Job& job) const {
+  return std::ranges::binary_search(pipeline_keys_, job.key);
+}
+
+const RoutedLoads& Workload::routed(const analysis::Selection& selection, Second today) const {
+  Second latest_change = 0;
+  const auto note = [&](Window held) {
+    for (const Second edge : {held.from, held.to}) {
+      if (edge <= today) latest_change = std::max(latest_change, edge);
+    }
+  };
+  for (const AssignmentSpan& span : selection.capacity().assignments) note(span.window);
+  for (const ReservationHistory& reservation : selection.capacity().reservations) {
+    for (const SettingSpan& span : reservation.spans) note(span.window);
+  }
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const RoutedLoads>& known = routed_[latest_change];
+  if (!known) known = std::make_shared<RoutedLoads>(selection, *this, today);
+  return *known;
 }
 
 const sim::Load* Workload::since(const sim::Load* load, Window time, int64_t slots) const {
@@ -198,16 +239,13 @@ void Workload::add_notes(std::vector<std::string>& notes) const {
       readable_number(100 * static_cast<double>(estimated_slot_ms_) / total_ms)));
 }
 
-std::shared_ptr<Trials> Workload::trials(const Pool& pool,
-                                         const std::vector<const sim::Load*>& loads,
-                                         const sim::PoolSettings& today, const WindowSet& covered,
-                                         const std::vector<Second>& starts) {
+std::shared_ptr<Trials> Workload::trials(const Pool& pool, const PoolLoads& history,
+                                         const sim::PoolSettings& today) {
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<Trials>& known = trials_[pool];
-  if (!known || known->loads() != loads || known->covered() != covered ||
-      known->starts() != starts || known->today().reservations != today.reservations ||
+  if (!known || known->history() != history || known->today().reservations != today.reservations ||
       known->today().reservation_fairness != today.reservation_fairness) {
-    known = std::make_shared<Trials>(loads, today, covered, starts);
+    known = std::make_shared<Trials>(history, today);
   }
   return known;
 }

@@ -14,10 +14,9 @@
 
 namespace slotwise::planner {
 
-using Loads = std::map<std::string, sim::Load, std::less<>>;
+class RoutedLoads;
 
-// So long before its window a replay starts, to find the autoscaled slots still held then.
-constexpr Second kWarmUp = kHour;
+using Loads = std::map<std::string, sim::Load, std::less<>>;
 
 // The request's window, up to now.
 analysis::Selection replay_selection(store::Reader& reader, const Request& request,
@@ -33,21 +32,24 @@ class Workload {
   Window window;
   Loads reserved;                     // by reservation ID
   Loads on_demand;                    // queries, by location
+  Loads free_pool;                    // by location; read only if there is a PIPELINE assignment
   std::vector<std::string> projects;  // by sim::Job::project
   std::set<std::string> anonymous;    // reservations with demand that no stored job explains
 
   std::unique_ptr<const Workload> warm_up;  // the hour before; only of() reads it
 
   const sim::Load& load(std::string_view reservation_id) const;  // empty if it ran nothing
+  bool is_pipeline(const sim::Job& job) const;
+  // As the assignments of `today` would route it.
+  const RoutedLoads& routed(const analysis::Selection& selection, Second today) const;
   // One of this workload's loads, without what ran before `time`. During `time` it
   // uses `slots` instead of what it did.
   const sim::Load* since(const sim::Load* load, Window time, int64_t slots = 0) const;
   void add_notes(std::vector<std::string>& notes) const;
 
   // The trials of these loads under these settings, with what earlier requests have learnt.
-  std::shared_ptr<Trials> trials(const Pool& pool, const std::vector<const sim::Load*>& loads,
-                                 const sim::PoolSettings& today, const WindowSet& covered,
-                                 const std::vector<Second>& starts);
+  std::shared_ptr<Trials> trials(const Pool& pool, const PoolLoads& history,
+                                 const sim::PoolSettings& today);
 
  private:
   void read_jobs(const analysis::Selection& selection);
@@ -55,8 +57,10 @@ class Workload {
 
   sim::Load idle_;
   int64_t estimated_slot_ms_ = 0;
+  std::vector<int64_t> pipeline_keys_;  // in order
   mutable std::mutex mutex_;
   mutable std::map<std::tuple<const sim::Load*, Window, int64_t>, sim::Load> shortened_;
+  mutable std::map<Second, std::shared_ptr<const RoutedLoads>> routed_;  // by the latest change
   std::map<Pool, std::shared_ptr<Trials>> trials_;
 };
 

@@ -37,6 +37,9 @@ Delays Delays::of(const Load& load, std::vector<LateJob> late_jobs) {
   if (p95_rank < late_jobs.size()) delays.p95_seconds = late_jobs[p95_rank].delay_seconds;
   delays.max_seconds = late_jobs.front().delay_seconds;
   delays.delayed_jobs = std::ssize(late_jobs);
+  delays.counts_minutes = std::ranges::any_of(late_jobs, [&](const LateJob& late) {
+    return load.jobs()[late.job].project == Job::kAnonymous;
+  });
   delays.slowdown = slowdown_p95(load, late_jobs);
   delays.far_too_late = std::ranges::any_of(late_jobs, [&](const LateJob& late) {
     return is_far_too_late(load.jobs()[late.job], late.delay_seconds);

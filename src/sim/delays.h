@@ -26,6 +26,7 @@ struct Delays {
   Second p95_seconds = 0;
   Second max_seconds = 0;
   int64_t delayed_jobs = 0;
+  bool counts_minutes = false;  // of demand with no stored jobs, as if each were one
   // 95% of jobs, by count and by slot time, take at most this share longer, or one second.
   double slowdown = 0;
   bool far_too_late = false;

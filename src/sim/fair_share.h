@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -25,5 +26,13 @@ class FairScheduler {
  private:
   std::vector<Share> groups_;  // kept to spare an allocation each second
 };
+
+// Under a concurrency limit, the oldest query of the project with the fewest running goes first.
+template <typename Queries, typename ProjectOf>
+auto next_to_start(Queries& queued, const Queries& running, ProjectOf project_of) {
+  return std::ranges::min_element(queued, {}, [&](const auto& query) {
+    return std::ranges::count(running, project_of(query), project_of);
+  });
+}
 
 }  // namespace slotwise::sim

@@ -33,13 +33,19 @@ HWY_INLINE Slots round_up_to_step(Slots slots) {
   return hn::Ceil(hn::MulSub(slots, all(1 / kStep), all(0.5F / kStep))) * all(kStep);
 }
 
+// Most reservations of a pool are idle for most of a minute in which they run something.
+constexpr size_t kBlockSeconds = 12;
+
 // One reservation, with a candidate in each lane.
 struct alignas(64) Member {
   Slots baseline, autoscale, cap, borrows, hold;
   Slots backlog, level, held_until;
   Slots asked, borrowed;  // in this second
+  uint64_t busy;          // a bit for each second of `demand` that has any
   std::array<float, kMinute> demand;
   std::array<float, kMinute> weight;  // in the split of idle slots
+
+  HWY_INLINE bool lingers() const { return any(level + backlog > all(0)); }
 
   // `unbilled` is its baseline and what it borrows.
   HWY_INLINE void serve(Slots recorded, Slots unbilled, Slots now) {
@@ -53,7 +59,10 @@ struct alignas(64) Member {
 class alignas(64) Batch {
  public:
   Batch(const ScreenedPool& pool, std::span<const Candidate> candidates)
-      : pool_(&pool), candidates_(candidates), members_(pool.demands.size()) {
+      : pool_(&pool),
+        candidates_(candidates),
+        members_(pool.demands.size()),
+        lingering_(members_.size()) {
     lendable_ = gather([](const Candidate& candidate) { return candidate.spare_slots; });
     for (size_t place = 0; place < members_.size(); ++place) {
       const auto of = [&](auto field) {
@@ -102,9 +111,10 @@ class alignas(64) Batch {
     for (size_t place = 0; place < members_.size(); ++place) {
       const Member& member = members_[place];
       const int32_t peak_ms = pool_->demands[place]->minute_peak_ms(minute.from);
-      const bool busy = any(member.level + member.backlog > all(0));
-      if (busy || peak_ms > 0) active_.push_back(place);
-      eventful = eventful || busy || any(all(whole_slots(peak_ms)) > member.baseline);
+      if (peak_ms == 0 && lingering_[place] == 0) continue;
+      active_.push_back(place);
+      eventful =
+          eventful || lingering_[place] != 0 || any(all(whole_slots(peak_ms)) > member.baseline);
     }
     if (!eventful) return;
     const auto seconds = static_cast<size_t>(minute.seconds());
@@ -114,6 +124,7 @@ class alignas(64) Batch {
       Member& member = members_[place];
       if (!shares_) run_alone(member, seconds);
       member.held_until = member.held_until - all(static_cast<float>(seconds));
+      lingering_[place] = static_cast<uint8_t>(member.lingers());
     }
   }
 
@@ -128,6 +139,7 @@ class alignas(64) Batch {
     for (size_t i = 0; i < kMinute; ++i) member.demand[i] = whole_slots(recorded.slot_ms[i]);
     std::shift_left(member.demand.begin(), member.demand.end(), minute.from % kMinute);
     if (!shares_) return;
+    member.busy = recorded.busy >> minute.from % kMinute;
     const uint8_t most = pool_->reservation_fairness ? 1 : UINT8_MAX;
     for (size_t i = 0; i < kMinute; ++i) {
       member.weight[i] = std::clamp<uint8_t>(recorded.projects[i], 1, most);
@@ -152,28 +164,37 @@ class alignas(64) Batch {
   void run_sharing(size_t seconds) {
     Slots billed = all(0);
     Slots borrowed = all(0);
-    Slots now = all(0);
-    for (size_t i = 0; i < seconds; ++i, now = now + all(1)) {
-      Slots idle = lendable_;
-      Slots asked = all(0);
+    for (size_t first = 0; first < seconds; first += kBlockSeconds) {
+      awake_.clear();
       for (const size_t place : active_) {
         Member& member = members_[place];
-        const Slots wanted = hn::Min(member.backlog + all(member.demand[i]), member.cap);
-        const Slots own = hn::Min(wanted, member.baseline);
-        member.borrowed = member.asked = (wanted - own) * member.borrows;
-        idle = idle - own;
-        asked = asked + member.asked;
+        if ((member.busy >> first) % (1U << kBlockSeconds) != 0 || member.lingers())
+          awake_.push_back(&member);
       }
-      if (any(asked > idle)) ration(idle, i);
-      for (const size_t place : active_) {
-        Member& member = members_[place];
-        member.serve(all(member.demand[i]), member.baseline + member.borrowed, now);
-        billed = billed + member.level;
-        borrowed = borrowed + member.borrowed;
-      }
+      const size_t end = awake_.empty() ? first : std::min(seconds, first + kBlockSeconds);
+      for (size_t second = first; second < end; ++second) share(second, billed, borrowed);
     }
     add(billed, &Screening::autoscale);
     add(borrowed, &Screening::borrowed);
+  }
+
+  HWY_INLINE void share(size_t second, Slots& billed, Slots& borrowed) {
+    Slots idle = lendable_;
+    Slots asked = all(0);
+    for (Member* member : awake_) {
+      const Slots wanted = hn::Min(member->backlog + all(member->demand[second]), member->cap);
+      const Slots own = hn::Min(wanted, member->baseline);
+      member->borrowed = member->asked = (wanted - own) * member->borrows;
+      idle = idle - own;
+      asked = asked + member->asked;
+    }
+    if (any(asked > idle)) ration(idle, second);
+    const Slots now = all(static_cast<float>(static_cast<int32_t>(second)));
+    for (Member* member : awake_) {
+      member->serve(all(member->demand[second]), member->baseline + member->borrowed, now);
+      billed = billed + member->level;
+      borrowed = borrowed + member->borrowed;
+    }
   }
 
   // Each unit of weight gets rest ÷ weight, which rises as modest borrowers are satisfied.
@@ -182,14 +203,13 @@ class alignas(64) Batch {
     Slots weight = all(-1);
     // Each round but the first satisfies at least one more.
     bool changed = true;
-    for (size_t round = 0; changed && round <= active_.size(); ++round) {
+    for (size_t round = 0; changed && round <= awake_.size(); ++round) {
       Slots next_rest = idle;
       Slots next_weight = all(0);
-      for (const size_t place : active_) {
-        const Member& member = members_[place];
-        const Slots own_weight = all(member.weight[second]);
-        const auto wants_more = member.asked * hn::Abs(weight) > rest * own_weight;
-        next_rest = next_rest - hn::IfThenZeroElse(wants_more, member.asked);
+      for (const Member* member : awake_) {
+        const Slots own_weight = all(member->weight[second]);
+        const auto wants_more = member->asked * hn::Abs(weight) > rest * own_weight;
+        next_rest = next_rest - hn::IfThenZeroElse(wants_more, member->asked);
         next_weight = next_weight + hn::IfThenElseZero(wants_more, own_weight);
       }
       // A lane in which all are satisfied keeps the rate that satisfied them.
@@ -198,10 +218,9 @@ class alignas(64) Batch {
       weight = hn::IfThenElse(moves, next_weight, weight);
       changed = any(moves);
     }
-    for (const size_t place : active_) {
-      Member& member = members_[place];
-      const Slots share = hn::Floor(rest * all(member.weight[second]) / hn::Abs(weight));
-      member.borrowed = hn::Min(member.asked, share);
+    for (Member* member : awake_) {
+      const Slots share = hn::Floor(rest * all(member->weight[second]) / hn::Abs(weight));
+      member->borrowed = hn::Min(member->asked, share);
     }
   }
 
@@ -210,7 +229,9 @@ class alignas(64) Batch {
   std::span<const Candidate> candidates_;
   std::span<Screening> results_;
   std::vector<Member> members_;
-  std::vector<size_t> active_;  // in this minute
+  std::vector<uint8_t> lingering_;  // apart, so that idle members stay out of the cache
+  std::vector<size_t> active_;      // in this minute
+  std::vector<Member*> awake_;      // in this block
   bool shares_ = false;
 };
 

@@ -25,6 +25,7 @@ void Load::copy_job(const Load& from, const Job& job, double factor) {
 
 void Load::finish() {
   std::ranges::sort(jobs_, {}, [](const Job& job) { return std::tie(job.start, job.key); });
+  demand_.sort();
   std::vector<Second> counted_until;  // by project
   for (const Job& job : jobs_) {
     if (job.project >= counted_until.size()) counted_until.resize(job.project + 1);

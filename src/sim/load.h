@@ -26,7 +26,6 @@ struct Job {
 class Load {
  public:
   explicit Load(Window window = {}) : demand_(window) {}
-  explicit Load(Demand demand) : demand_(std::move(demand)) {}  // for Replay::levels alone
 
   // `use_ms` has an element for each second from `start`. A job that used nothing is left out.
   void add_job(int64_t key, uint32_t project, Second start, std::span<const int32_t> use_ms);

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { expectRow, only } from "../support/expect.ts";
 import {
   at,
+  BI,
   between,
   changed,
   commitment,
@@ -69,14 +70,72 @@ for (const [bought, today, deadline] of [
   });
 }
 
-test("a flex commitment is said to be cancellable, with the cost without it", async (t) => {
+test("flat-rate slots are cancelled once they may be, after the baselines that they cover", async (t) => {
   const app = new Slotwise(t);
+  const recent = changed(plusSeconds(at("00:00", 200), -86_400), "CREATE");
   await app.load([
-    [job("steady", at(), steady(100, 86_400))],
-    [reservation("etl", 100)],
-    [commitment("1", 500, { commitment_plan: "FLEX" })],
+    [job("steady", at(), steady(300, 86_400))],
+    [reservation("etl", 900)],
+    [
+      commitment("new", 100, { commitment_plan: "MONTHLY", ...recent }),
+      commitment("old", 500, { commitment_plan: "MONTHLY" }),
+      commitment("flex", 300, { commitment_plan: "FLEX" }),
+    ],
   ]);
   const plan = await app.answer("plan", ...days(1));
-  assert.match(plan.notes.join("\n"), /Commitment 1 of 500 slots is FLEX, so it can be cancelled/);
-  expectRow(only(plan.renewals as Row[]), { monthly_cost_none: 730 * 100 * 0.06 });
+  // 100 slots cost $2,000 a month, or $4 an hour.
+  expectRow(plan.summary as Row, { monthly_cost_now: 12_000 + 730 * 12, monthly_cost_planned: 6000 });
+  assert.match(String((plan.summary as Row).recommendation), /^Cancel 600 flat-rate slots/);
+  assert.deepEqual(
+    Object.fromEntries(
+      (plan.renewals as Row[]).map((row) => [row.capacity_commitment_id, row.slots_to_keep]),
+    ),
+    { new: 100, old: 200, flex: 0 },
+  );
+  const { stdout } = await app.run("plan", ...days(1), "--format", "ddl");
+  assert.match(stdout, /ALTER RESERVATION.*^DROP CAPACITY `admin.region-us.flex`;/ms);
+  assert.match(stdout, /Split 300 slots off commitment old/);
+});
+
+const spendCommitment = (hourlyFee: number) =>
+  `[[prices.spend_commitments]]\nlocation = "US"\nterm = "1y"\nhourly_fee = ${hourlyFee}\nstart = 2026-03-01\n`;
+
+test("slots that a spend-based commitment pays for are not bought again", async (t) => {
+  const app = new Slotwise(t);
+  await app.load([[job("steady", at(), steady(700, 86_400))], [reservation("etl", 0, 1000)]]);
+  app.configure(spendCommitment(300 * 0.054));
+  const plan = await app.answer("plan", ...days(1), "--commit", "3y");
+  expectRow(only(plan.commitments as Row[]), { slot_count: 400 });
+  expectRow(plan.summary as Row, {
+    monthly_cost_now: 730 * (300 * 0.054 + 400 * 0.06),
+    monthly_cost_planned: 730 * (300 * 0.054 + 400 * 0.036),
+  });
+  expectRow(only(plan.commitment_options as Row[], { kind: "spend", term: "1y" }), {
+    hourly_cost_committed: 400 * 0.054,
+    monthly_cost: 730 * 700 * 0.054,
+  });
+  const replay = await app.answer("simulate", ...days(1));
+  expectRow(replay.summary as Row, { cost: 24 * (300 * 0.054 + 400 * 0.06) });
+});
+
+test("pools share a spend-based commitment by the hour, and its fee is never saved", async (t) => {
+  const app = new Slotwise(t);
+  await app.load([
+    [
+      job("half", at(), steady(100, 43_200)),
+      job("plus", at(), steady(100, 86_400), { reservation_id: BI, project_id: "lab" }),
+    ],
+    [reservation("etl", 500), reservation("bi", 0, 500, { edition: "ENTERPRISE_PLUS" })],
+  ]);
+  // It pays for $12 an hour. Today takes $30 + $10; the plan $16 for half the day, then $10.
+  app.configure(spendCommitment(10.8));
+  const plan = await app.answer("plan", ...days(1), "--max-delay", "0");
+  expectRow(plan.summary as Row, {
+    monthly_cost_now: 730 * (10.8 + 28),
+    monthly_cost_planned: 730 * (10.8 + 2),
+  });
+  const lean = ["--set", "etl.slot_capacity=0", "--set", "etl.autoscale_max_slots=100"];
+  const replay = await app.answer("simulate", ...days(1), ...lean);
+  expectRow(replay.summary as Row, { cost: 24 * (10.8 + 2) });
+  expectRow(only(replay.rows, { reservation_id: "(unassigned)" }), { cost: 12 * 1.8 });
 });

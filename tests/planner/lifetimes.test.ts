@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { expectRow, only } from "../support/expect.ts";
-import { at, BI, changed, days, ETL, job, type Row, reservation, steady } from "../support/rows.ts";
+import { at, BI, between, changed, days, job, type Row, reservation, steady } from "../support/rows.ts";
 import { Slotwise } from "../support/slotwise.ts";
 
 const SLOT_MONTH = 730 * 0.06;
@@ -65,15 +65,41 @@ test("a very new reservation is left alone, costed over its life, and lends noth
   assert.match(plan.notes.join("\n"), /bi is too new to plan/);
 });
 
-test("work taken over from a deleted reservation is not thinned out", async (t) => {
+test("nothing is bought for the baseline of a very new reservation", async (t) => {
   const app = new Slotwise(t);
   await app.load([
-    [from("00:00", 12, 200, { reservation_id: BI }), from("12:00", 12, 200, { reservation_id: ETL })],
-    [
-      reservation("etl", 0, 500),
-      reservation("bi", 0, 500),
-      reservation("bi", 0, 500, changed(at("12:00"), "DELETE")),
-    ],
+    [from("00:00", 24, 100), from("23:00", 1, 400, inBi)],
+    [reservation("etl", 0, 500), reservation("bi", 400, 0, changed(at("23:00"), "CREATE"))],
   ]);
-  expectRow((await app.answer("plan", ...days(1))).summary as Row, { monthly_cost_now: 200 * SLOT_MONTH });
+  const plan = await app.answer("plan", ...days(1), "--commit", "3y");
+  expectRow(only(plan.commitments as Row[]), { slot_count: 100 });
+  expectRow(plan.summary as Row, { monthly_cost_planned: 730 * (100 * 0.036 + 400 * 0.06) });
+  expectRow(only(plan.commitment_options as Row[], { kind: "spend", term: "1y" }), {
+    hourly_cost_committed: 100 * 0.054,
+  });
+});
+
+for (const [use, first, history_days, warns] of [
+  ["daily for ten days", 20, 10, false],
+  ["at the month's end", 28, 30, true],
+] as const) {
+  test(`a reservation known only from a snapshot, and used ${use}`, async (t) => {
+    const app = new Slotwise(t);
+    const { change_timestamp: _, action: __, ...snapshot } = reservation("etl", 0, 500);
+    const jobs = Array.from({ length: 30 - first }, (_day, n) =>
+      job(`j${n}`, at("00:00", first + n), steady(100, 3600)),
+    );
+    await app.load([jobs, [snapshot]], days(30));
+    const plan = await app.answer("plan", ...days(30), "--brief");
+    const monthly_cost_now = ((100 * jobs.length) / 24 / history_days) * SLOT_MONTH;
+    expectRow(plan.summary as Row, { history_days, monthly_cost_now });
+    assert.equal(/creation of admin:US.etl is not on record/.test(plan.notes.join("\n")), warns);
+  });
+}
+
+test("a plan starts with the slots that the time before leaves held", async (t) => {
+  const app = new Slotwise(t);
+  await app.load([[job("burst", at("11:59:59"), [600])], [reservation("etl", 0, 1000)]]);
+  const plan = await app.answer("plan", ...between(at("12:00"), at("13:00")), "--brief");
+  expectRow(plan.summary as Row, { monthly_cost_now: (600 / 60) * SLOT_MONTH, monthly_cost_planned: 0 });
 });

@@ -112,7 +112,10 @@ test("a commitment is sunk until it ends, and then only its useful slots are kep
     monthly_cost_3y: 200 * 0.036 * MONTH_HOURS,
   });
 
-  assert.match(notes(sunk), /Only 200 of the 500 slots of commitment 7 are worth renewing/);
+  assert.match(
+    notes(sunk),
+    /Commitment 7 of 500 slots renews for one year.*Only 200 of them are worth renewing/,
+  );
 
   const later = ["--at", iso(at("00:00", 301))];
   const ended = await plan(app, ...later);
@@ -120,7 +123,15 @@ test("a commitment is sunk until it ends, and then only its useful slots are kep
     monthly_cost_now: 500 * 0.048 * MONTH_HOURS,
     monthly_cost_planned: 200 * 0.048 * MONTH_HOURS,
   });
-  assert.match(notes(ended), /split 300 slots off commitment 7/);
+  assert.deepEqual(ended.commitments, []);
+  assert.match(
+    await change(app, "ddl", ...later),
+    /renewal_plan = 'NONE'.*ASSERT CURRENT_TIMESTAMP\(\) >= TIMESTAMP '2027-02-28T00:00:00Z'.*slot_count = 200, plan = 'ANNUAL'/s,
+  );
+  assert.match(
+    await change(app, "terraform", ...later),
+    /slot_count += 200.*timecmp\(plantimestamp\(\), "2027-02-28T00:00:00Z"\)/s,
+  );
   assert.match(
     await change(app, "ddl", ...later, "--commit", "3y"),
     /ALTER CAPACITY `admin.region-us.7`\nSET OPTIONS \(renewal_plan = 'NONE'\);.*CREATE CAPACITY.*slot_count = 200/s,
@@ -158,6 +169,11 @@ test("the limit holds for each reservation, and simulate agrees with the plan", 
   expectRow(only(table(answer, "frontier"), { max_delay_share: 0.5 }), {
     monthly_cost: summary(answer).monthly_cost_planned,
   });
+  const costs = table(answer, "frontier").map((point) => Number(point.monthly_cost));
+  assert.deepEqual(
+    costs,
+    costs.toSorted((a, b) => b - a),
+  );
 });
 
 test("sizes stay within what BigQuery allows", async (t) => {

@@ -215,7 +215,7 @@ test("pruned hours are replayed as one stream, at the same cost", async (t) => {
   assert.match(answer.notes.join("\n"), /delays are for the reservation and not for each job/);
   // The first minute is half done when the second joins it. It then gets 25 slots, for 120 s.
   const halved = await simulate(app, "etl.autoscale_max_slots=50");
-  expectRow(only(halved.rows), { used_slot_seconds: 12_000, delay_max_seconds: 120 });
+  expectRow(only(halved.rows), { used_slot_seconds: 12_000, delay_max_seconds: 120, delayed_jobs: null });
   assert.deepEqual(halved.slowest_jobs, []);
   assert.equal((await app.answer("plan", ...days(1))).projects, undefined);
 });

@@ -96,10 +96,14 @@ struct SmallPool {
   Goal goal;
 };
 
-void expect_near_exhaustive(size_t reservations, unsigned seeds) {
+void expect_near_exhaustive(size_t reservations, unsigned seeds, bool grouped = false) {
   for (unsigned seed = 0; seed < seeds; ++seed) {
-    const SmallPool pool(seed, reservations);
-    Trials trials(pool.pointers(), pool.today, WindowSet(kWindow));
+    SmallPool pool(seed, reservations);
+    if (grouped) {
+      pool.today.reservation_fairness = true;
+      pool.today.reservations[0].settings.group = pool.today.reservations[1].settings.group = "g";
+    }
+    Trials trials({.loads = pool.pointers(), .covered = WindowSet(kWindow)}, pool.today);
     const Choice found = Search(trials, pool.tariff, pool.goal).best();
     Sizes sizes;
     double cheapest = INFINITY;
@@ -114,6 +118,7 @@ void expect_near_exhaustive(size_t reservations, unsigned seeds) {
 TEST(Search, ComesWithinOnePercentForOneReservation) { expect_near_exhaustive(1, 200); }
 TEST(Search, ComesWithinOnePercentForTwoReservations) { expect_near_exhaustive(2, 60); }
 TEST(Search, ComesWithinOnePercentForThreeReservations) { expect_near_exhaustive(3, 3); }
+TEST(Search, ComesWithinOnePercentWithGroups) { expect_near_exhaustive(3, 3, true); }
 
 }  // namespace
 }  // namespace slotwise::planner

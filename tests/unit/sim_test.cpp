@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "sim/job_queue.h"
 #include "sim/lanes.h"
 #include "sim/replay.h"
 #include "sim/validation.h"
@@ -120,6 +121,31 @@ TEST(GoogleExample, FairScheduling) {
   EXPECT_EQ(first_and_last(kAll, false, 20), (Slots{500, 25}));
   EXPECT_EQ(first_and_last(100, false, 20), (Slots{100, 45}));
   EXPECT_EQ(first_and_last(kAll, true, 9), (Slots{100, 100}));
+}
+
+// A unit of work is one slot-second, and each that finishes lets another start.
+TEST(GoogleExample, WorkQueue) {
+  Load load({0, kMinute});
+  load.add_job(1, 1, 0, std::array{2'000'000});
+  load.finish();
+  JobQueue queue(load, false);
+  Slots queued;
+  for (const int64_t free_slots : {1000, 100, 500}) {
+    const Second now = std::ssize(queued);
+    Claim claim;
+    queue.want(now, claim);
+    claim.served_ms = one_second({{sized(free_slots)}}, {claim.wanted_ms / 1000})[0].served_ms;
+    queue.serve(now, claim);
+    queued.push_back(queue.unserved_ms(now + 1) / 1000);
+  }
+  EXPECT_EQ(queued, (Slots{1000, 900, 400}));
+}
+
+TEST(GoogleExample, QueryQueue) {
+  const std::string running = "AAAAB";
+  std::string queued = "AABB";  // the oldest first
+  EXPECT_EQ(next_to_start(queued, running, [](char project) { return project; }) - queued.begin(),
+            2);
 }
 
 TEST(GoogleExample, ScalingModes) {
