@@ -13,6 +13,8 @@ namespace {
 
 std::vector<std::string> sampled_reservations(const Selection& selection) {
   std::vector<std::string> ids;
+  const auto has_timeline = [](const ReservationHistory& one) { return !one.in_timeline.empty(); };
+  if (std::ranges::none_of(selection.capacity().reservations, has_timeline)) return ids;
   store::Result rows = selection.reader().query(store::sql_file(
       "analysis/sampled_autoscale",
       {{"window", store::times_in("period_start", selection.window.outer(kMinute))}}));

@@ -105,13 +105,14 @@ DayEstimates estimate_days(const Selection& selection, Window days) {
 
 // The days of `window` on which slots may be held, in runs. A hold can last past midnight.
 std::vector<Window> days_to_estimate(store::Reader& reader, Window window) {
-  const Window days = window.outer(kDay);
-  std::vector<Window> pieces = store::demand_pieces(reader, {days.from - kWarmUp, days.to});
+  auto pieces = reader.cached<std::vector<Window>>(
+      "demand pieces", [&] { return store::demand_pieces(reader, kAllTime); });
   for (size_t index = 0; index < pieces.size(); ++index) {
     Window& piece = pieces[index];
     if (index + 1 == pieces.size() || pieces[index + 1].from > piece.to) piece.to += kDay;
-    piece = piece.clip(days);
+    piece = piece.clip(window.outer(kDay));
   }
+  std::erase_if(pieces, [](Window piece) { return piece.empty(); });
   return pieces;
 }
 

@@ -38,19 +38,25 @@ std::string pack_capacity_seconds(std::vector<CapacitySecond> seconds) {
   return std::string(packed.bytes());
 }
 
-std::vector<CapacitySecond> unpack_capacity_seconds(std::string_view packed) {
-  constexpr int kSecondsInMinute = 60;
-  std::vector<CapacitySecond> seconds;
+std::vector<CapacityRun> unpack_capacity_runs(std::string_view packed) {
+  constexpr uint64_t kSecondsInMinute = 60;
+  std::vector<CapacityRun> runs;
   for (VarintReader reader(packed); !reader.done();) {
-    CapacitySecond second{static_cast<int>(reader.bits() % kSecondsInMinute)};
-    uint64_t length = reader.bits();
+    const uint64_t start = reader.bits() % kSecondsInMinute;
+    CapacityRun run{{static_cast<int>(start)},
+                    static_cast<int>(std::min(reader.bits(), kSecondsInMinute - start))};
     for (const auto member : kMembers) {
-      if (const uint64_t value = reader.bits()) second.*member = unzigzag(value - 1);
+      if (const uint64_t value = reader.bits()) run.first.*member = unzigzag(value - 1);
     }
-    for (; length > 0 && second.second_of_minute < kSecondsInMinute; --length) {
-      seconds.push_back(second);
-      ++second.second_of_minute;
-    }
+    runs.push_back(run);
+  }
+  return runs;
+}
+
+std::vector<CapacitySecond> unpack_capacity_seconds(std::string_view packed) {
+  std::vector<CapacitySecond> seconds;
+  for (auto [second, left] : unpack_capacity_runs(packed)) {
+    for (; left > 0; --left, ++second.second_of_minute) seconds.push_back(second);
   }
   return seconds;
 }

@@ -21,8 +21,15 @@ struct CapacitySecond {
   bool operator==(const CapacitySecond&) const = default;
 };
 
+// Seconds in a row that differ only in their time.
+struct CapacityRun {
+  CapacitySecond first;
+  int seconds = 0;
+};
+
 // Seconds that repeat the one before take no space. The result of unpacking is in time order.
 std::string pack_capacity_seconds(std::vector<CapacitySecond> seconds);
+std::vector<CapacityRun> unpack_capacity_runs(std::string_view packed);
 std::vector<CapacitySecond> unpack_capacity_seconds(std::string_view packed);
 
 }  // namespace slotwise

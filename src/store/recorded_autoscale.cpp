@@ -38,10 +38,11 @@ void add_minutes(Reader& reader, Window window, std::string_view where,
     std::vector<AutoscaleSpan>& spans = spans_of(all, rows.text(0));
     const Second minute = floor_to(to_second(rows.integer(1)), kMinute);
     const std::optional<int64_t> charged = rows.optional_integer(2);
-    const std::vector<CapacitySecond> details = unpack_capacity_seconds(rows.text(4));
+    const std::vector<CapacityRun> details = unpack_capacity_runs(rows.text(4));
     int64_t detailed = 0;
-    for (const CapacitySecond& second : details)
-      detailed += second.autoscale_current_slots.value_or(0);
+    for (const auto& [first, seconds] : details) {
+      detailed += first.autoscale_current_slots.value_or(0) * seconds;
+    }
 
     if (detailed == 0) {
       const double level = details.empty() ? rows.real(3) : 0;
@@ -50,10 +51,10 @@ void add_minutes(Reader& reader, Window window, std::string_view where,
       continue;
     }
     const double scale = charged ? rows.real(2) / static_cast<double>(detailed) : 1;
-    for (const CapacitySecond& second : details) {
-      const Second time = minute + second.second_of_minute;
-      extend(spans, window.clip({time, time + 1}),
-             static_cast<double>(second.autoscale_current_slots.value_or(0)) * scale);
+    for (const auto& [first, seconds] : details) {
+      const Second time = minute + first.second_of_minute;
+      extend(spans, window.clip({time, time + seconds}),
+             static_cast<double>(first.autoscale_current_slots.value_or(0)) * scale);
     }
   }
 }

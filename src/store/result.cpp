@@ -149,6 +149,7 @@ struct Result::Handles {
   Chunk chunk;
   std::deque<Chunk> ready;
   std::future<std::deque<Chunk>> ahead;
+  size_t chunks_ahead = 0;
 
   ~Handles() {
     if (ahead.valid()) ahead.wait();
@@ -157,12 +158,14 @@ struct Result::Handles {
 
   // The last is null at the end of the result.
   void start_reading_ahead() {
-    constexpr size_t kChunksAhead = 64;
+    // It starts small, because nothing overlaps the reading of the first chunks.
+    constexpr size_t kMostChunksAhead = 64;
+    chunks_ahead = std::min(chunks_ahead + 2, kMostChunksAhead);
     ahead = std::async(std::launch::async, [this] {
       std::deque<Chunk> chunks;
       do {
         chunks.emplace_back(duckdb_fetch_chunk(result));
-      } while (chunks.back() && chunks.size() < kChunksAhead);
+      } while (chunks.back() && chunks.size() < chunks_ahead);
       return chunks;
     });
   }
