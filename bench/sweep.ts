@@ -35,6 +35,7 @@ const REPORTS = [
   "errors --step 1d",
   "queries --limit 50",
   "attention",
+  "slow-runs",
   "top-jobs --last 1h",
   "bill",
   "waste",

@@ -35,7 +35,7 @@ std::vector<Query> read_runs(const analysis::Selection& selection) {
   auto rows = selection.reader().stream(sql);
   std::string hash;
   const auto figure = [&](size_t column) {
-    return rows.is_null(column) ? std::nullopt : std::optional(rows.real(column));
+    return rows.is_null(column) ? std::nan("") : rows.real(column);
   };
   while (rows.next()) {
     hash = rows.text(0);
@@ -61,7 +61,7 @@ Trend Query::run_time_trend() const { return trend_of(figures_of(runs, &Run::run
 
 Trend Query::slot_time_trend() const {
   const auto if_complete = [](const Run& run) {
-    return run.run_seconds ? run.slot_ms : std::nullopt;
+    return run.run_seconds() ? run.slot_ms() : std::nullopt;
   };
   return trend_of(figures_of(runs, if_complete), 1000);
 }

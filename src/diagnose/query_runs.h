@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,15 +9,23 @@
 
 namespace slotwise::diagnose {
 
+// There may be ten million, so an unknown figure is stored as NaN rather than in an optional.
 struct Run {
   Micros created = 0;
   int64_t job_key = 0;
-  std::optional<double> run_seconds;  // of a run that succeeded and was not cached
-  std::optional<double> slot_ms;
-  std::optional<double> bytes_processed;
+  double stored_run_seconds = 0;
+  double stored_slot_ms = 0;
+  double stored_bytes_processed = 0;
   double queue_seconds = 0;
   int64_t reservation_key = 0;  // equal for the runs of one reservation
 
+  static std::optional<double> if_known(double figure) {
+    return std::isnan(figure) ? std::nullopt : std::optional(figure);
+  }
+  // Only of a run that succeeded and was not cached.
+  std::optional<double> run_seconds() const { return if_known(stored_run_seconds); }
+  std::optional<double> slot_ms() const { return if_known(stored_slot_ms); }
+  std::optional<double> bytes_processed() const { return if_known(stored_bytes_processed); }
   JobRecord record(const analysis::Selection& selection) const;
 };
 

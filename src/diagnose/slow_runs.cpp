@@ -22,7 +22,7 @@ struct Outlier {
 };
 
 std::optional<double> duration(const Run& run) {
-  return run.run_seconds.transform([&](double seconds) { return seconds + run.queue_seconds; });
+  return run.run_seconds().transform([&](double seconds) { return seconds + run.queue_seconds; });
 }
 
 // A query's slowest run, if it took 1.5 times the median. The more its runs scatter anyway, the
