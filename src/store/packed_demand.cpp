@@ -16,7 +16,7 @@ namespace {
 // SQL for at least the hours that `time` touches.
 std::string hours_touching(const WindowSet& time) {
   constexpr size_t kMostListed = 500;  // each row is compared with the whole list
-  const std::string in_hull = seconds_in("period", time.hull().outer(kHour));
+  std::string in_hull = seconds_in("period", time.hull().outer(kHour));
   if (time.size() <= 1) return in_hull;
   std::vector<Second> hours;
   for (const Window window : time) {
