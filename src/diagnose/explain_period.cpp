@@ -146,13 +146,6 @@ class PeriodExplainer {
                            : "");
   }
 
-  // Without it, a delay summed over jobs looks longer than the shortage that caused it.
-  std::string how_many_at_once() const {
-    if (now_.running_while_full_seconds <= now_.full_seconds) return {};
-    return fmt::format(", {} at a time on average",
-                       readable_number(now_.running_while_full_seconds / now_.full_seconds));
-  }
-
   double blame_capacity() {
     if (!stands_out(now_.full_seconds, usual_.full_seconds) &&
         !stands_out(now_.running_while_full_seconds, usual_.running_while_full_seconds)) {
@@ -170,8 +163,8 @@ class PeriodExplainer {
     shortage.missing = std::max(shortage.crowding, shortage.usual.use - use);
     if (shortage.missing <= 0) shortage.missing = use;
     shortage.effect =
-        fmt::format("Its jobs were short of slots for {}{}{}", readable_duration(now_.full_seconds),
-                    usually(readable_duration(usual_.full_seconds)), how_many_at_once());
+        fmt::format("Its jobs were short of slots for {}{}", readable_duration(now_.full_seconds),
+                    usually(readable_duration(usual_.full_seconds)));
     shortage.was_full = name_ + " was full";
     const double delay =
         std::min(now_.running_while_full_seconds - usual_.running_while_full_seconds,
