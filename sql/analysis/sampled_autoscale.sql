@@ -1,5 +1,5 @@
 -- The reservations with autoscaled minutes that have neither a charge nor seconds: only a snapshot.
-SELECT DISTINCT concat(project_id, ':', location, '.', reservation_name)
+SELECT DISTINCT ${id}
 FROM reservation_minutes
 WHERE ${window} AND period_autoscale_slot_seconds IS NULL AND per_second_details IS NULL
   AND autoscale_current_slots > 0

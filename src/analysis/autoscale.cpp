@@ -6,6 +6,7 @@
 
 #include "analysis/autoscale_estimate.h"
 #include "base/text.h"
+#include "store/reservation_id.h"
 #include "store/sql.h"
 
 namespace slotwise::analysis {
@@ -17,7 +18,8 @@ std::vector<std::string> sampled_reservations(const Selection& selection) {
   if (std::ranges::none_of(selection.capacity().reservations, has_timeline)) return ids;
   store::Result rows = selection.reader().query(store::sql_file(
       "analysis/sampled_autoscale",
-      {{"window", store::times_in("period_start", selection.window.outer(kMinute))}}));
+      {{"id", store::kReservationIdSql},
+       {"window", store::times_in("period_start", selection.window.outer(kMinute))}}));
   while (rows.next()) ids.emplace_back(rows.text(0));
   return ids;
 }

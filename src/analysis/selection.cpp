@@ -12,6 +12,7 @@
 #include "store/capacity_history.h"
 #include "store/coverage.h"
 #include "store/kept_hours.h"
+#include "store/reservation_id.h"
 #include "store/sql.h"
 
 namespace slotwise::analysis {
@@ -255,10 +256,10 @@ const std::vector<std::string>& known_reservations(store::Reader& reader) {
     std::set<std::string> ids;
     for (const auto& reservation : store::capacity_history(reader).reservations)
       ids.insert(reservation.id);
-    store::Result rows = reader.query(
-        "SELECT DISTINCT reservation_id FROM demand_days UNION "
-        "SELECT concat(project_id, ':', location, '.', reservation_name) FROM assignment_log "
-        "WHERE reservation_name <> 'none'");
+    store::Result rows =
+        reader.query(fmt::format("SELECT DISTINCT reservation_id FROM demand_days UNION "
+                                 "SELECT {} FROM assignment_log WHERE reservation_name <> 'none'",
+                                 store::kReservationIdSql));
     while (rows.next()) ids.emplace(rows.text(0));
     return std::vector(ids.begin(), ids.end());
   });

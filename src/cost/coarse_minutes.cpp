@@ -7,6 +7,7 @@
 
 #include "analysis/load.h"
 #include "sim/autoscaler.h"
+#include "store/reservation_id.h"
 #include "store/sql.h"
 
 namespace slotwise::cost {
@@ -105,7 +106,8 @@ std::vector<std::string> place_coarse_minutes(const analysis::Selection& selecti
   std::map<std::string, std::vector<Second>> coarse;
   store::Result rows = selection.reader().query(store::sql_file(
       "cost/minutes_without_seconds",
-      {{"window", store::times_in("period_start", selection.window.outer(kMinute))}}));
+      {{"id", store::kReservationIdSql},
+       {"window", store::times_in("period_start", selection.window.outer(kMinute))}}));
   while (rows.next()) coarse[std::string(rows.text(0))].push_back(rows.integer(1));
   if (coarse.empty()) return {};
 

@@ -16,11 +16,6 @@ namespace {
 
 namespace dom = simdjson::dom;
 
-constexpr std::array kCapacitySecondNumbers{
-    &CapacitySecond::autoscale_current_slots, &CapacitySecond::autoscale_max_slots,
-    &CapacitySecond::slots_assigned,          &CapacitySecond::slots_max_assigned,
-    &CapacitySecond::borrowed_slots,          &CapacitySecond::lent_slots};
-
 bool is_named(std::string_view key, std::string_view name) {
   if (key == name) return true;
   return !key.empty() && (key[0] | ' ') == name[0] && snake_case(key) == name;
@@ -169,7 +164,7 @@ std::string capacity_seconds_text(dom::element list, Spelling& spelling) {
       const Cell cell = json_cell(value, digits);
       if (cell.is_null() || name == std::end(kCapacitySecondMembers)) continue;
       if (const auto member = name - std::begin(kCapacitySecondMembers); member > 0) {
-        second.*kCapacitySecondNumbers.at(member - 1) = checked_slots(to_integer(cell, spelling));
+        second.*kCapacitySecondSlots.at(member - 1) = checked_slots(to_integer(cell, spelling));
       } else {
         second.second_of_minute = second_of_minute(to_time(cell, spelling));
       }
@@ -267,7 +262,7 @@ std::string pack_flat_capacity_seconds(const store::Column& lists, size_t row) {
   for (CapacitySecond& second : seconds) {
     if (numbers.is_null(at)) throw BadValue("has a second without a start_time");
     second.second_of_minute = second_of_minute(numbers.integer(at++));
-    for (const auto member : kCapacitySecondNumbers) {
+    for (const auto member : kCapacitySecondSlots) {
       if (!numbers.is_null(at)) second.*member = checked_slots(numbers.integer(at));
       ++at;
     }

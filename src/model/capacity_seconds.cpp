@@ -1,19 +1,10 @@
 #include "model/capacity_seconds.h"
 
 #include <algorithm>
-#include <array>
 
 #include "model/varint.h"
 
 namespace slotwise {
-namespace {
-
-constexpr std::array kMembers{
-    &CapacitySecond::autoscale_current_slots, &CapacitySecond::autoscale_max_slots,
-    &CapacitySecond::slots_assigned,          &CapacitySecond::slots_max_assigned,
-    &CapacitySecond::borrowed_slots,          &CapacitySecond::lent_slots};
-
-}  // namespace
 
 // A run is its first second, its length, then each member: 0 for null, else its zigzag plus 1.
 std::string pack_capacity_seconds(std::vector<CapacitySecond> seconds) {
@@ -29,7 +20,7 @@ std::string pack_capacity_seconds(std::vector<CapacitySecond> seconds) {
     }
     packed.put(first->second_of_minute);
     packed.put(last - first);
-    for (const auto member : kMembers) {
+    for (const auto member : kCapacitySecondSlots) {
       const auto& value = *first.*member;
       packed.put(value ? zigzag(*value) + 1 : 0);
     }
@@ -45,7 +36,7 @@ std::vector<CapacityRun> unpack_capacity_runs(std::string_view packed) {
     const uint64_t start = reader.bits() % kSecondsInMinute;
     CapacityRun run{{static_cast<int>(start)},
                     static_cast<int>(std::min(reader.bits(), kSecondsInMinute - start))};
-    for (const auto member : kMembers) {
+    for (const auto member : kCapacitySecondSlots) {
       if (const uint64_t value = reader.bits()) run.first.*member = unzigzag(value - 1);
     }
     runs.push_back(run);

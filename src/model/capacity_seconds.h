@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,6 +21,11 @@ struct CapacitySecond {
 
   bool operator==(const CapacitySecond&) const = default;
 };
+
+constexpr std::array kCapacitySecondSlots{
+    &CapacitySecond::autoscale_current_slots, &CapacitySecond::autoscale_max_slots,
+    &CapacitySecond::slots_assigned,          &CapacitySecond::slots_max_assigned,
+    &CapacitySecond::borrowed_slots,          &CapacitySecond::lent_slots};
 
 // Seconds in a row that differ only in their time.
 struct CapacityRun {

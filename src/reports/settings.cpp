@@ -7,6 +7,7 @@
 #include "reports/reports.h"
 #include "store/capacity_events.h"
 #include "store/reservation_history.h"
+#include "store/reservation_id.h"
 #include "store/sql.h"
 
 namespace slotwise::reports {
@@ -52,7 +53,8 @@ void add_timeline_reservations(const Selection& selection, Table& table) {
 Answer reservations(store::Reader& reader, const Request& request) {
   const Selection selection(reader, request);
   Answer answer{reader.table(store::sql_file(
-      "reports/reservations", {{"current", store::current_objects_sql(ViewId::reservation_changes)},
+      "reports/reservations", {{"id", store::kReservationIdSql},
+                               {"current", store::current_objects_sql(ViewId::reservation_changes)},
                                {"where", capacity_filter(selection)}}))};
   add_timeline_reservations(selection, answer.table);
   return answer;
@@ -85,7 +87,8 @@ Answer assignments(store::Reader& reader, const Request& request) {
     }
   }
   return {reader.table(store::sql_file(
-      "reports/assignments", {{"current", store::current_objects_sql(ViewId::assignment_changes)},
+      "reports/assignments", {{"id", store::kReservationIdSql},
+                              {"current", store::current_objects_sql(ViewId::assignment_changes)},
                               {"reservations", live},
                               {"where", join(tests, " AND ")}}))};
 }

@@ -34,11 +34,7 @@ void unpack_job(const std::vector<Column>& arguments, size_t row, Numbers& numbe
 void unpack_capacity(const std::vector<Column>& arguments, size_t row, Numbers& numbers) {
   for (const CapacitySecond& second : unpack_capacity_seconds(arguments[0].text(row))) {
     numbers.push_back(second.second_of_minute);
-    for (const auto& slots :
-         {second.autoscale_current_slots, second.autoscale_max_slots, second.slots_assigned,
-          second.slots_max_assigned, second.borrowed_slots, second.lent_slots}) {
-      numbers.push_back(slots.value_or(-1));
-    }
+    for (const auto slots : kCapacitySecondSlots) numbers.push_back((second.*slots).value_or(-1));
   }
 }
 
@@ -130,7 +126,7 @@ void run_chunk_function(duckdb_function_info info, duckdb_data_chunk input, duck
 void register_functions(Connection& connection) {
   static std::vector<Unpacker> unpackers{
       {"job_seconds", {DUCKDB_TYPE_BLOB, DUCKDB_TYPE_BIGINT}, 4, unpack_job},
-      {"capacity_seconds", {DUCKDB_TYPE_BLOB}, 7, unpack_capacity},
+      {"capacity_seconds", {DUCKDB_TYPE_BLOB}, 1 + kCapacitySecondSlots.size(), unpack_capacity},
   };
   for (Unpacker& unpacker : unpackers) {
     define(connection, unpacker.name, unpacker.parameters, DUCKDB_TYPE_BIGINT, 2,

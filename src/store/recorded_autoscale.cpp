@@ -4,13 +4,11 @@
 
 #include "model/capacity_seconds.h"
 #include "store/capacity_history.h"
+#include "store/reservation_id.h"
 #include "store/sql.h"
 
 namespace slotwise::store {
 namespace {
-
-constexpr std::string_view kReservationId =
-    "concat(project_id, ':', location, '.', reservation_name)";
 
 void extend(std::vector<AutoscaleSpan>& spans, Window window, double slots) {
   if (window.empty() || slots <= 0) return;
@@ -31,7 +29,7 @@ void add_minutes(Reader& reader, Window window, std::string_view where,
                  AutoscaleByReservation& all) {
   if (window.empty()) return;
   Result rows = reader.query(sql_file("store/autoscale_minutes",
-                                      {{"id", std::string(kReservationId)},
+                                      {{"id", kReservationIdSql},
                                        {"window", times_in("period_start", window.outer(kMinute))},
                                        {"where", std::string(where)}}));
   while (rows.next()) {
@@ -67,7 +65,7 @@ void add_quarters(Reader& reader, Window quarters, AutoscaleByReservation& all) 
                   "epoch_us(period_start) // 900000000 * 900 AS quarter, "
                   "sum(period_autoscale_slot_seconds) AS charged FROM reservation_minutes "
                   "WHERE {} AND period_autoscale_slot_seconds > 0 GROUP BY ALL)",
-                  kReservationId, times_in("period_start", quarters)));
+                  kReservationIdSql, times_in("period_start", quarters)));
   while (rows.next()) {
     // Only the charged minutes, as the reservation may not have lived for the whole quarter.
     const Window charged = Window{rows.integer(1), rows.integer(2) + 1}.outer(kMinute);

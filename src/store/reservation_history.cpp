@@ -8,6 +8,7 @@
 
 #include "model/reservation_id.h"
 #include "store/capacity_events.h"
+#include "store/reservation_id.h"
 #include "store/sql.h"
 
 namespace slotwise::store {
@@ -103,9 +104,8 @@ void read_latest_minutes(Connection& connection, const Timelines& timelines, Evi
   }
   for (const Second end : ends) {
     Result rows = connection.query(
-        "SELECT concat(project_id, ':', location, '.', reservation_name), autoscale_current_slots "
-        "FROM reservation_minutes WHERE " +
-        times_in("period_start", {end - kMinute, end}));
+        fmt::format("SELECT {}, autoscale_current_slots FROM reservation_minutes WHERE {}",
+                    kReservationIdSql, times_in("period_start", {end - kMinute, end})));
     while (rows.next()) {
       Evidence& evidence = all.at(std::string(rows.text(0)));
       if (evidence.last_change < end - kMinute)
