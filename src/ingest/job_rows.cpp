@@ -64,10 +64,13 @@ class TimelineMapper : public RowMapper {
   }
 
   std::optional<std::string> finish(const std::string& file_name, Dialect /*dialect*/) override {
-    if (needs_slot_time_ && !has_slot_time_) {
+    if (rows_without_slot_time_ == 0) return std::nullopt;
+    if (!has_slot_time_) {
       throw Error("{}: no row has a value in period_slot_ms. {}", file_name, kExportAdvice);
     }
-    return std::nullopt;
+    return fmt::format(
+        "{} has no period_slot_ms in {} outside the queue. Use in such a second is taken as 0.",
+        file_name, counted(rows_without_slot_time_, "row"));
   }
 
  private:
@@ -88,7 +91,7 @@ class TimelineMapper : public RowMapper {
     has_slot_time_ |= slot_ms.has_value();
     seconds_.push_back(
         {to_second(*start), slot_ms.value_or(0), state(row), row.number(runnable_units_)});
-    needs_slot_time_ |= seconds_.back().state != JobState::pending;
+    if (!slot_ms && seconds_.back().state != JobState::pending) ++rows_without_slot_time_;
   }
 
   JobState state(RowReader& row) const {
@@ -131,7 +134,7 @@ class TimelineMapper : public RowMapper {
   std::string reservation_;
   FileExtent::Place* place_ = nullptr;
   bool has_slot_time_ = false;
-  bool needs_slot_time_ = false;
+  int64_t rows_without_slot_time_ = 0;
 };
 
 }  // namespace

@@ -143,3 +143,11 @@ test("IDs stay text, whatever a spreadsheet does to their look", async (t) => {
   const found = (await slotwise.report("commitments", ...EVER)).map((row) => row.capacity_commitment_id);
   assert.deepEqual(found.sort(), ["0042", "1234567", "18000000000000000001", "99"]);
 });
+
+test("a running second without slot time is noted, and a queued one is not", async (t) => {
+  const rows = timeline(job("a", at("10:00"), [1, 2, 3], { queuedSeconds: 2 }));
+  const blanked = (count: number) =>
+    jsonLines(rows.map((row, index) => (index < count ? { ...row, period_slot_ms: null } : row)));
+  assert.doesNotMatch((await imported(t, blanked(2))).notes, /no period_slot_ms/);
+  assert.match((await imported(t, blanked(3))).notes, /no period_slot_ms in 1 row outside the queue/);
+});
