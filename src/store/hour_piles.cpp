@@ -10,8 +10,7 @@
 namespace slotwise::store {
 
 void HourPiles::add(Second time, std::string_view record, size_t weight) {
-  // Larger spills leave fewer and longer pieces to read back.
-  if (weight_in_memory_ >= 4 * most_weight_) spill();
+  if (weight_in_memory_ >= most_weight_) spill();
   Piece& piece = in_memory_[floor_to(time, kHour)];
   piece.bytes += record;
   piece.size += record.size();

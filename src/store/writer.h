@@ -30,7 +30,7 @@ struct JobRef {
 // copied, and must be valid UTF-8. For one thread at a time.
 class Writer {
  public:
-  static constexpr size_t kBatchBytes = size_t{32} << 20;
+  static constexpr size_t kBatchBytes = size_t{64} << 20;
 
   // `now` dates snapshots. Waits for the store's other Writer, if there is one. Jobs are merged
   // into the store about `batch_bytes` of memory at a time.
