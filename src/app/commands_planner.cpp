@@ -16,6 +16,8 @@ std::vector<Command> planner_commands() {
       {"scenario", "FILE", "The same changes from a TOML file", OptionKind::path},
   };
   const OptionList plan_options = {
+      {"recent", "", "Without dates, take the reports' last 30 days rather than a year",
+       OptionKind::flag},
       {"commit", "TERM", "The commitment that may be bought: none (the default), 1y or 3y"},
       {"max-delay", "[NAME=]LIMIT",
        "How much longer 95% of jobs may take (default 10%); 0 delays no job", kMany},

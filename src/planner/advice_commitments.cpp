@@ -33,42 +33,57 @@ Tariff tariff_without(const PoolPlan& plan, Tariff held, const HeldCommitment& e
   return held;
 }
 
+// A pool's commitments and its cost, once the advice so far is followed.
+struct Advised {
+  Tariff tariff;
+  double hourly_cost = 0;
+};
+
 // Leaves `held` as it is once the advice is followed. Judged apart, two commitments would each be
 // let go because the other is there.
-Row advise_renewal(const PoolPlan& plan, const HeldCommitment& commitment, Tariff& held) {
+Row advise_renewal(const PoolPlan& plan, const HeldCommitment& commitment, Advised& held) {
   const CommitmentSpan& span = commitment.span;
   std::array<Tariff, kTerms.size()> tariffs;
   std::array<int64_t, kTerms.size()> kept{};
-  std::array<Value, kTerms.size()> costs;
+  std::array<double, kTerms.size()> costs{};
   run_in_parallel(kTerms.size(), [&](size_t i) {
-    Tariff& tariff = tariffs[i] = tariff_without(plan, held, commitment);
+    Tariff& tariff = tariffs[i] = tariff_without(plan, held.tariff, commitment);
     if (kTerms[i] != nullptr) tariff.offers = {plan.offer(*kTerms[i], span.id, span.slot_count)};
     tariff = plan.beside_cover(tariff);
     const Proposal best = plan.propose(
         Search(*plan.trials, tariff, plan.goal).refit(plan.planned.sizes).sizes, tariff);
     if (kTerms[i] != nullptr) kept[i] = best.accepted[0];
-    costs[i] = plan.monthly(best.hourly_cost).value();
+    costs[i] = best.hourly_cost;
   });
   const CommitmentTerm* term =
       commitment.renews_as ? commitment.renews_as : term_of_plan(span.plan);
-  const size_t usual = term == &kThreeYears ? 2 : 1;
   const std::optional<size_t> offer = offer_of(plan, commitment);
-  // One without a term stays as the plan has it.
-  const int64_t to_keep = term != nullptr ? kept[usual]
-                          : offer         ? plan.planned.accepted[*offer]
-                                          : span.slot_count;
-  if (term != nullptr) held = tariffs[usual].after({to_keep});
+  int64_t to_keep = offer ? plan.planned.accepted[*offer] : span.slot_count;  // if it has no term
+  Value saved;
+  if (term != nullptr) {
+    const size_t usual = term == &kThreeYears ? 2 : 1;
+    to_keep = kept[usual];
+    if (commitment.renews_as != nullptr && !offer) {
+      const double price_rise = tariffs[usual].offers[0].slot_hour - plan.slot_hour(commitment);
+      const double if_renewed =
+          held.hourly_cost + static_cast<double>(span.slot_count) * price_rise;
+      saved = plan.monthly(to_keep < span.slot_count ? std::max(0.0, if_renewed - costs[usual]) : 0)
+                  .value();
+    }
+    held = {tariffs[usual].after({to_keep}), costs[usual]};
+  }
   return {span.id,
           span.plan,
           span.slot_count,
           text_or_null(commitment.renews_as ? commitment.renews_as->plan : span.renewal_plan),
           term != nullptr ? or_null(commitment.deadline.transform(Time::at)) : Value(),
           to_keep,
+          saved,
           kept[1],
           kept[2],
-          costs[0],
-          costs[1],
-          costs[2]};
+          plan.monthly(costs[0]).value(),
+          plan.monthly(costs[1]).value(),
+          plan.monthly(costs[2]).value()};
 }
 
 // Adds to a location's spending that of one pool.
@@ -112,12 +127,12 @@ SpendAdvice best_spend_commitment(const SpendByHour& by_hour, double held_cover,
 
 Table renewals_table(Plans plans) {
   Table table{{"capacity_commitment_id", "commitment_plan", "slot_count", "renewal_plan",
-               "deadline", "slots_to_keep", "slots_to_keep_1y", "slots_to_keep_3y",
-               "monthly_cost_none", "monthly_cost_1y", "monthly_cost_3y"}};
+               "deadline", "slots_to_keep", "monthly_cost_saved", "slots_to_keep_1y",
+               "slots_to_keep_3y", "monthly_cost_none", "monthly_cost_1y", "monthly_cost_3y"}};
   for (const PoolPlan& plan : plans) {
     std::vector<HeldCommitment> by_deadline = plan.commitments;
     std::ranges::stable_sort(by_deadline, {}, &HeldCommitment::deadline);
-    Tariff held = plan.planned.tariff;
+    Advised held{plan.planned.tariff, plan.planned.hourly_cost};
     for (const HeldCommitment& commitment : by_deadline) {
       table.rows.push_back(advise_renewal(plan, commitment, held));
     }

@@ -18,9 +18,9 @@ struct CommitmentTerm {
   Second least_history;  // below this, advice to commit comes with a warning
 };
 
-constexpr CommitmentTerm kOneYear{"1y",       "ANNUAL", "one year", cost::Term::one_year,
-                                  365 * kDay, 90 * kDay};
-constexpr CommitmentTerm kThreeYears{
+inline constexpr CommitmentTerm kOneYear{"1y",       "ANNUAL", "one year", cost::Term::one_year,
+                                         365 * kDay, 90 * kDay};
+inline constexpr CommitmentTerm kThreeYears{
     "3y", "THREE_YEAR", "three years", cost::Term::three_year, 1095 * kDay, 180 * kDay};
 
 const CommitmentTerm* term_of_plan(std::string_view plan);  // null for any other plan

@@ -188,7 +188,8 @@ void add_advice(const analysis::Selection& selection, const cost::Prices& prices
 }  // namespace
 
 Answer plan(store::Reader& reader, const Request& request) {
-  const analysis::Selection selection = replay_selection(reader, request, kDefaultDays);
+  const analysis::Selection selection = replay_selection(
+      reader, request, request.options.flag("recent") ? kRecentDays : kDefaultDays);
   const cost::Prices prices(request.config);
   const PlanOptions options = PlanOptions::of(reader, request, selection.zone);
   Answer answer = selection.answer({});
@@ -216,7 +217,7 @@ Answer plan(store::Reader& reader, const Request& request) {
         std::abs(to_number(totals.backtest.error()).value_or(0)) > kNotableError;
     (is_far_off ? notes.warnings : notes.details).push_back(backtest_note(totals.backtest));
   }
-  add_plan_notes(selection, prices, loads, plans, change, advises ? &renewals : nullptr, notes);
+  add_plan_notes(selection, prices, loads, plans, change, renewals, notes);
   workload->add_notes(notes.warnings);
   add_replay_caveats(selection, prices, notes.warnings, notes.details);
   answer.notes = notes.warnings;

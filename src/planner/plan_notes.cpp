@@ -34,15 +34,27 @@ void add_short_history_note(const PoolPlan& plan, Notes& notes) {
       readable_duration(static_cast<double>(longest->least_history))));
 }
 
-std::optional<int64_t> slots_to_keep(const Table* renewals, const std::string& commitment_id) {
-  for (size_t row = 0; renewals != nullptr && row < renewals->rows.size(); ++row) {
-    if (to_text(renewals->at(row, "capacity_commitment_id")) != commitment_id) continue;
-    return std::get<int64_t>(renewals->at(row, "slots_to_keep"));
+// Empty unless fewer than all its slots are worth renewing.
+std::string renewal_advice(const Table& renewals, const std::string& commitment_id,
+                           const cost::Prices& prices) {
+  for (size_t row = 0; row < renewals.rows.size(); ++row) {
+    const auto text = [&](std::string_view column) { return to_text(renewals.at(row, column)); };
+    if (text("capacity_commitment_id") != commitment_id ||
+        text("slots_to_keep") == text("slot_count"))
+      continue;
+    const std::optional<double> saved = to_number(renewals.at(row, "monthly_cost_saved"));
+    return fmt::format(
+        " {} worth renewing{}.",
+        text("slots_to_keep") == "0" ? "None of them are"
+                                     : fmt::format("Only {} of them are", text("slots_to_keep")),
+        saved ? fmt::format(", which would save a further {} a month", prices.readable(*saved))
+              : "");
   }
-  return std::nullopt;
+  return "";
 }
 
-void add_renewal_notes(const PoolPlan& plan, const Table* renewals, PlanNotes& notes) {
+void add_renewal_notes(const PoolPlan& plan, const Table& renewals, const cost::Prices& prices,
+                       PlanNotes& notes) {
   for (const HeldCommitment& commitment : plan.commitments) {
     const CommitmentSpan& span = commitment.span;
     if (!commitment.deadline || commitment.renews_as == nullptr) continue;
@@ -51,12 +63,10 @@ void add_renewal_notes(const PoolPlan& plan, const Table* renewals, PlanNotes& n
         span.id, counted(span.slot_count, "slot"), commitment.renews_as->words,
         format_day(*commitment.deadline),
         commitment.deadline_is_derived ? " (worked out from its term; check it)" : "");
-    const std::optional<int64_t> kept = slots_to_keep(renewals, span.id);
-    if (kept && *kept < span.slot_count && !commitment.ends_by(plan.options.at)) {
-      note += fmt::format(
-          " {} worth renewing for that term; plan --at {} gives the saving and the change.",
-          *kept == 0 ? "None of them are" : fmt::format("Only {} of them are", *kept),
-          format_day(*commitment.deadline + kDay));
+    const std::string advice = renewal_advice(renewals, span.id, prices);
+    if (!advice.empty() && !commitment.ends_by(plan.options.at)) {
+      note += fmt::format("{} `slotwise plan --at {}` gives the change.", advice,
+                          format_day(*commitment.deadline + kDay));
     }
     const bool is_near = *commitment.deadline < plan.options.today + kNearDeadline;
     (is_near ? notes.warnings : notes.details).push_back(note);
@@ -154,9 +164,9 @@ void add_history_notes(const analysis::Selection& selection, const RoutedLoads& 
 
 void add_plan_notes(const analysis::Selection& selection, const cost::Prices& prices,
                     const RoutedLoads& loads, Plans plans, const output::Change& change,
-                    const Table* renewals, PlanNotes& notes) {
+                    const Table& renewals, PlanNotes& notes) {
   for (const PoolPlan& plan : plans) {
-    add_renewal_notes(plan, renewals, notes);
+    add_renewal_notes(plan, renewals, prices, notes);
     add_short_history_note(plan, notes.warnings);
   }
   for (const output::Lapse& lapse : change.lapses) notes.warnings.push_back(lapse.advice());

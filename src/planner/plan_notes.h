@@ -13,9 +13,9 @@ struct PlanNotes {
   std::vector<std::string> details;
 };
 
-// `renewals` is null where that advice was not asked for.
+// `renewals` is empty where that advice was not asked for.
 void add_plan_notes(const analysis::Selection& selection, const cost::Prices& prices,
                     const RoutedLoads& loads, Plans plans, const output::Change& change,
-                    const Table* renewals, PlanNotes& notes);
+                    const Table& renewals, PlanNotes& notes);
 
 }  // namespace slotwise::planner

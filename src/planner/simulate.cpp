@@ -16,8 +16,6 @@
 namespace slotwise::planner {
 namespace {
 
-constexpr int64_t kDefaultDays = 30;
-
 double slot_seconds(int64_t slot_ms) { return static_cast<double>(slot_ms) / 1000; }
 
 // The workload after the scenario's moves and growth.
@@ -156,7 +154,7 @@ void add_assumed_settings_note(const analysis::Selection& selection, Answer& ans
 }  // namespace
 
 Answer simulate(store::Reader& reader, const Request& request) {
-  const analysis::Selection selection = replay_selection(reader, request, kDefaultDays);
+  const analysis::Selection selection = replay_selection(reader, request, kRecentDays);
   const cost::Prices prices(request.config);
   const Scenario scenario = Scenario::of(request.options);
   const bool is_backtest = scenario.empty();

@@ -18,6 +18,8 @@ class RoutedLoads;
 
 using Loads = std::map<std::string, sim::Load, std::less<>>;
 
+constexpr int64_t kRecentDays = 30;  // the reports' default window
+
 // The request's window, up to now.
 analysis::Selection replay_selection(store::Reader& reader, const Request& request,
                                      int64_t default_days);

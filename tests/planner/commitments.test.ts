@@ -41,6 +41,22 @@ test("commitments are not each let go because the other is there", async (t) => 
   });
 });
 
+test("the slots to keep are for the term that a commitment renews as", async (t) => {
+  const app = new Slotwise(t);
+  const ending = { renewal_plan: "THREE_YEAR", commitment_end_time: at("00:00", 220) };
+  // The second 200 slots are busy for 75% of the time: enough for three years, but not for one.
+  const jobs = [job("steady", at(), steady(200, 86_400)), job("most", at(), steady(200, 64_800))];
+  await app.load([jobs, [reservation("etl", 500)], [commitment("1", 500, ending)]]);
+  const plan = await app.answer("plan", ...days(1), "--max-delay", "0");
+  expectRow(only(plan.renewals as Row[]), {
+    slots_to_keep: 400,
+    slots_to_keep_1y: 200,
+    monthly_cost_saved: 730 * 100 * 0.036,
+  });
+  assert.match(String(plan.notes[0]), /Only 400 of them .* a further \$2,628.00 a month/);
+  expectRow(plan.summary as Row, { warnings: 2 });
+});
+
 test("a job that never ends is not given fewer slots than it uses", async (t) => {
   const app = new Slotwise(t);
   await app.load([

@@ -12,7 +12,7 @@ import { formatMoney, formatNumber, formatPercent } from "../lib/format.ts";
 import { FILTERS, setParams, useChoice, useParams } from "../lib/url.ts";
 import { Advice, Savings } from "./planner/Advice.tsx";
 import { Frontier } from "./planner/Frontier.tsx";
-import { formatError, type Plan, usePlan } from "./planner/plan.ts";
+import { type BriefPlan, formatError, type Plan, usePlan } from "./planner/plan.ts";
 import { TheChange } from "./planner/TheChange.tsx";
 import { type Adjustments, Tuner } from "./planner/Tuner.tsx";
 
@@ -85,6 +85,21 @@ function Figures({ summary }: { summary: Row }) {
   );
 }
 
+/** The warnings come first among the notes. The rest are folded away. */
+function PlanNotes({ plan }: { plan?: BriefPlan }) {
+  if (!plan) return null;
+  const warnings = numberIn(plan.summary, "warnings") ?? 0;
+  return (
+    <>
+      <Notes of={[plan.notes.slice(0, warnings)]} />
+      <details class="plan-basis">
+        <summary>What this plan rests on</summary>
+        <Notes of={[plan.notes.slice(warnings)]} />
+      </details>
+    </>
+  );
+}
+
 function Options() {
   const params = useParams();
   return (
@@ -140,7 +155,7 @@ export function Planner() {
           </button>
         )}
       </Card>
-      <Notes of={plan.loading ? [brief] : [brief, plan]} />
+      <PlanNotes plan={(plan.loading ? undefined : plan.data) ?? brief.data} />
       {rows.length > 0 && (
         <>
           <Columns>

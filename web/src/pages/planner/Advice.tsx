@@ -115,6 +115,8 @@ export function Advice({ plan }: { plan: Resource<Plan> }) {
           { key: "slot_count", label: "Slots" },
           { key: "renewal_plan", label: "Renews as" },
           { key: "deadline", label: "Decide by", render: deadline },
+          { key: "slots_to_keep", label: "Keep" },
+          SAVED,
           { key: "monthly_cost_none", group: "No renewal", label: "A month" },
           { key: "slots_to_keep_1y", group: "One year", label: "Keep" },
           { key: "monthly_cost_1y", group: "One year", label: "A month" },

@@ -31,7 +31,7 @@ export function usePlanParams(): Params {
   const query = useParams();
   const params: Params = Object.fromEntries(ASKED.map((name) => [name, query.getAll(name)]));
   // The date picker shows 30 days by default, whereas the command would take a year.
-  return query.has("from") || query.has("last") ? params : { ...params, last: "30d" };
+  return { ...params, recent: "true" };
 }
 
 /** Null `more` waits, so that a slow question can follow a quick one. */
