@@ -30,7 +30,7 @@ Table commitment_options_table(Plans plans, const cost::Prices& prices);
 
 // For each project, what it adds to the cost of the reservations against its cost on demand.
 Table projects_table(Plans plans, const RoutedLoads& loads, const analysis::Selection& selection,
-                     const cost::Prices& prices);
+                     const cost::Prices& prices, const PlanOptions& options);
 
 // One reservation's demand and planned capacity over time.
 Table capacity_series(const PoolPlan& plan, size_t place);

@@ -125,7 +125,8 @@ void add_savings(const PoolPlan& plan, Table& table) {
   if (!recommits) return;
   table.rows.push_back(
       {"commit", Value(),
-       fmt::format("committed {} slots in {} from {} to {}", plan.pool.edition, plan.pool.location,
+       fmt::format("committed {} slots of {} in {} from {} to {}", plan.pool.edition,
+                   plan.pool.admin_project, plan.pool.location,
                    readable_number(static_cast<double>(today.sunk_slots)),
                    readable_number(static_cast<double>(plan.planned.tariff.sunk_slots))),
        plan.monthly(hourly_costs.back() - plan.planned.hourly_cost).value()});

@@ -8,6 +8,7 @@
 
 #include "base/parallel.h"
 #include "planner/advice.h"
+#include "store/coverage.h"
 
 namespace slotwise::planner {
 namespace {
@@ -156,8 +157,8 @@ struct Source {
   }
 };
 
-// On-demand projects are tried in the busiest reservation of their location.
-std::vector<Source> sources_of(Plans plans, const RoutedLoads& loads) {
+// On-demand projects are tried in the busiest reservation of their location, or else a new one.
+std::vector<Source> sources_of(Plans plans, Plans stand_ins, const RoutedLoads& loads) {
   std::vector<Source> sources;
   std::map<std::string, Source> busiest;
   for (const PoolPlan& plan : plans) {
@@ -168,6 +169,7 @@ std::vector<Source> sources_of(Plans plans, const RoutedLoads& loads) {
       if (source.load->demand().total_ms() > other.load->demand().total_ms()) other = source;
     }
   }
+  for (const PoolPlan& plan : stand_ins) busiest.try_emplace(plan.pool.location, &plan, 0);
   for (const auto& [location, host] : busiest) {
     const sim::Load* load = loads.on_demand(location);
     if (load == nullptr) continue;
@@ -186,8 +188,13 @@ struct Project {
 }  // namespace
 
 Table projects_table(Plans plans, const RoutedLoads& loads, const analysis::Selection& selection,
-                     const cost::Prices& prices) {
-  std::vector<Source> sources = sources_of(plans, loads);
+                     const cost::Prices& prices, const PlanOptions& options) {
+  std::vector<PoolPlan> stand_ins;
+  for (const std::string& location : store::coverage(selection.reader()).job_locations()) {
+    if (loads.on_demand(location) == nullptr) continue;
+    stand_ins.push_back(PoolPlan::stand_in(location, selection, prices, options, loads.recorded()));
+  }
+  std::vector<Source> sources = sources_of(plans, stand_ins, loads);
   std::vector<Host> hosts;
   hosts.reserve(sources.size());
   std::map<const PoolPlan*, std::vector<Host*>> by_pool;
@@ -230,10 +237,11 @@ Table projects_table(Plans plans, const RoutedLoads& loads, const analysis::Sele
     const auto billing = [](bool is_on_demand) {
       return is_on_demand ? "on_demand" : "reservation";
     };
-    table.rows.push_back({text_or_null(where.second), main.plan->reservations[main.place]->id,
-                          billing(main.is_on_demand), project.reserved.value(), monthly.value(),
-                          saved.unpriced ? Value() : billing(main.is_on_demand != moves),
-                          saved.value()});
+    table.rows.push_back(
+        {text_or_null(where.second),
+         main.plan->reservations.empty() ? "(new)" : main.plan->reservations[main.place]->id,
+         billing(main.is_on_demand), project.reserved.value(), monthly.value(),
+         saved.unpriced ? Value() : billing(main.is_on_demand != moves), saved.value()});
   }
   std::ranges::stable_sort(table.rows, std::greater(),
                            [](const Row& row) { return to_number(row.back()); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 #include "analysis/scope.h"
 #include "base/error.h"
@@ -93,7 +94,7 @@ struct Totals {
 std::string recommendation(Plans plans, const output::Change& change, const Totals& totals,
                            const cost::Prices& prices) {
   if (plans.empty())
-    return "There is nothing to plan: no reservation has both settings and history.";
+    return "There is nothing to size: no reservation has both settings and history.";
   const std::string actions = describe(plans, change);
   if (actions.empty())
     return "Keep today's settings: no cheaper ones were found within the delay limit.";
@@ -122,13 +123,31 @@ std::string backtest_note(const Backtest& backtest) {
       std::abs(*error) > kNotableError ? " Do not rely on smaller savings than that." : "");
 }
 
-std::string basis_note(const PlanOptions& options, const Totals& totals) {
-  return fmt::format(
+void add_basis_notes(const PlanOptions& options, const Totals& totals, PlanNotes& notes) {
+  notes.details.push_back(fmt::format(
       "{} for {} of history, not a forecast. Its costs are of capacity alone, for a month of 730 "
       "hours.",
       options.adjustments.empty() ? "This is the best plan found"
                                   : "This is the plan with your changes",
-      readable_duration(static_cast<double>(totals.covered_seconds)));
+      readable_duration(static_cast<double>(totals.covered_seconds))));
+  const bool is_far_off = std::abs(to_number(totals.backtest.error()).value_or(0)) > kNotableError;
+  (is_far_off ? notes.warnings : notes.details).push_back(backtest_note(totals.backtest));
+}
+
+Record summary_of(const std::string& sentence, const Totals& totals, const PlanOptions& options,
+                  const cost::Prices& prices, const PlanNotes& notes) {
+  const cost::Money saved = totals.saved();
+  return {{"recommendation", sentence},
+          {"monthly_cost_now", totals.now.value()},
+          {"monthly_cost_planned", totals.planned.value()},
+          {"monthly_cost_saved", saved.value()},
+          {"saved_share", saved.unpriced ? Value() : ratio(saved.known, totals.now.known)},
+          {"currency", prices.currency()},
+          {"max_delay_share", options.max_delay},
+          {"meets_limit", totals.meets_limits},
+          {"backtest_error", totals.backtest.error()},
+          {"history_days", static_cast<double>(totals.covered_seconds) / kDay},
+          {"warnings", static_cast<int64_t>(notes.warnings.size())}};
 }
 
 void add_chart(Plans plans, const std::string& id, Answer& answer) {
@@ -156,8 +175,7 @@ void add_chart(Plans plans, const std::string& id, Answer& answer) {
   throw UsageError("--chart: {} is not in the plan", id);
 }
 
-void add_advice(const analysis::Selection& selection, const cost::Prices& prices,
-                const PlanOptions& options, const RoutedLoads& loads, Plans plans, Answer& answer) {
+Table slowest_jobs_table(store::Reader& reader, Plans plans) {
   SlowestJobs slowest;
   for (const PoolPlan& plan : plans) {
     for (size_t place = 0; place < plan.reservations.size(); ++place) {
@@ -165,24 +183,51 @@ void add_advice(const analysis::Selection& selection, const cost::Prices& prices
                   plan.planned.outcomes[place].delays);
     }
   }
-  std::vector<Section>& sections = answer.sections;
+  return slowest.table(reader);
+}
 
-  sections.push_back({"savings", savings_table(plans)});
-  sections.push_back({"frontier", frontier_table(plans, options)});
-  sections.push_back({"slowest_jobs", slowest.table(selection.reader())});
-  sections.push_back({"growth", growth_table(plans)});
-  sections.push_back({"commitment_options", commitment_options_table(plans, prices)});
-  if (const WindowSet kept = selection.kept(); !kept.empty()) {
-    answer.notes.push_back(
-        fmt::format("Comparing projects on demand and in reservations takes every job, and not all "
-                    "are stored before {}. Start later with --from.",
-                    format_time(to_micros(kept.hull().to))));
-    return;
+// The renewals come first. No table keeps all cores busy, so they are made at once.
+std::vector<Section> advise(const analysis::Selection& selection, const cost::Prices& prices,
+                            const PlanOptions& options, const RoutedLoads& loads, Plans plans) {
+  const auto add_projects = [&](std::vector<Section>& sections) {
+    if (selection.kept().empty())
+      sections.push_back({"projects", projects_table(plans, loads, selection, prices, options)});
+  };
+  std::vector<Section> sections;
+  if (plans.empty()) {
+    sections.push_back({"renewals", renewals_table(plans)});
+    add_projects(sections);
+    return sections;
   }
-  sections.push_back({"projects", projects_table(plans, loads, selection, prices)});
-  answer.notes.emplace_back(
-      "Each project's costs assume that it alone moves, so the savings do not add up. On demand, a "
-      "project gets about 2,000 slots at most.");
+  const auto start = [plans](auto table, const auto&... more) {
+    return std::async(std::launch::async, table, plans, std::cref(more)...);
+  };
+  auto renewals = start(renewals_table);
+  auto savings = start(savings_table);
+  auto frontier = start(frontier_table, options);
+  auto growth = start(growth_table);
+  auto commitment_options = start(commitment_options_table, prices);
+  add_projects(sections);
+  sections.insert(sections.begin(),
+                  {{"renewals", renewals.get()},
+                   {"savings", savings.get()},
+                   {"frontier", frontier.get()},
+                   {"slowest_jobs", slowest_jobs_table(selection.reader(), plans)},
+                   {"growth", growth.get()},
+                   {"commitment_options", commitment_options.get()}});
+  return sections;
+}
+
+std::string projects_note(const analysis::Selection& selection) {
+  const WindowSet kept = selection.kept();
+  if (kept.empty()) {
+    return "Each project's costs assume that it alone moves, so the savings do not add up. On "
+           "demand, a project gets about 2,000 slots at most.";
+  }
+  return fmt::format(
+      "Comparing projects on demand and in reservations takes every job, and not all "
+      "are stored before {}. Start later with --from.",
+      format_time(to_micros(kept.hull().to)));
 }
 
 }  // namespace
@@ -208,18 +253,16 @@ Answer plan(store::Reader& reader, const Request& request) {
   const std::string format = request.options.text("format").value_or("");
   const bool is_change = format == "ddl" || format == "terraform";
   const bool advises = !is_change && !request.options.flag("brief");
-  const Table renewals = advises ? renewals_table(plans) : Table();
   const RoutedLoads& loads = workload->routed(selection, options.today);
+  const std::vector<Section> advice =
+      advises ? advise(selection, prices, options, loads, plans) : std::vector<Section>();
   PlanNotes notes{answer.notes};
-  if (!plans.empty()) {
-    notes.details.push_back(basis_note(options, totals));
-    const bool is_far_off =
-        std::abs(to_number(totals.backtest.error()).value_or(0)) > kNotableError;
-    (is_far_off ? notes.warnings : notes.details).push_back(backtest_note(totals.backtest));
-  }
-  add_plan_notes(selection, prices, loads, plans, change, renewals, notes);
+  if (!plans.empty()) add_basis_notes(options, totals, notes);
+  add_plan_notes(selection, prices, loads, plans, change,
+                 advises ? std::get<Table>(advice.front().content) : Table(), notes);
   workload->add_notes(notes.warnings);
   add_replay_caveats(selection, prices, notes.warnings, notes.details);
+  if (advises && !selection.covered().empty()) notes.details.push_back(projects_note(selection));
   answer.notes = notes.warnings;
   answer.notes.insert(answer.notes.end(), notes.details.begin(), notes.details.end());
 
@@ -228,26 +271,12 @@ Answer plan(store::Reader& reader, const Request& request) {
     return answer;
   }
   answer.table = settings_table(selection, plans, errors);
-  const cost::Money saved = totals.saved();
-  answer.sections.push_back(
-      {"summary",
-       Record{{"recommendation", sentence},
-              {"monthly_cost_now", totals.now.value()},
-              {"monthly_cost_planned", totals.planned.value()},
-              {"monthly_cost_saved", saved.value()},
-              {"saved_share", saved.unpriced ? Value() : ratio(saved.known, totals.now.known)},
-              {"currency", prices.currency()},
-              {"max_delay_share", options.max_delay},
-              {"meets_limit", totals.meets_limits},
-              {"backtest_error", totals.backtest.error()},
-              {"history_days", static_cast<double>(totals.covered_seconds) / kDay},
-              {"warnings", static_cast<int64_t>(notes.warnings.size())}}});
+  answer.sections.push_back({"summary", summary_of(sentence, totals, options, prices, notes)});
   answer.sections.push_back({"commitments", purchases_table(change)});
   if (const auto name = request.options.text("chart")) {
     add_chart(plans, analysis::resolve_reservation(reader, *name), answer);
   }
-  if (advises) answer.sections.push_back({"renewals", renewals});
-  if (advises && !plans.empty()) add_advice(selection, prices, options, loads, plans, answer);
+  answer.sections.insert(answer.sections.end(), advice.begin(), advice.end());
   return answer;
 }
 

@@ -19,19 +19,26 @@ void note_names(Notes& notes, const std::vector<std::string>& names,
   if (!names.empty()) notes.push_back(fmt::format(sentence, name_some(names)));
 }
 
-void add_short_history_note(const PoolPlan& plan, Notes& notes) {
-  const Second history = plan.trials->covered().seconds();
-  const CommitmentTerm* longest = nullptr;
-  for (size_t i = 0; i < plan.tariff.offers.size(); ++i) {
-    const CommitmentTerm* term = term_of_plan(plan.tariff.offers[i].plan);
-    if (plan.planned.accepted[i] > 0 && term != nullptr && longest != &kThreeYears) longest = term;
+// One note tells of the pool whose history falls shortest.
+void add_short_history_note(Plans plans, Notes& notes) {
+  std::string note;
+  Second most_missing = 0;
+  for (const PoolPlan& plan : plans) {
+    const Second history = plan.trials->covered().seconds();
+    for (size_t i = 0; i < plan.tariff.offers.size(); ++i) {
+      const CommitmentTerm* term = term_of_plan(plan.tariff.offers[i].plan);
+      if (plan.planned.accepted[i] == 0 || term == nullptr ||
+          term->least_history - history <= most_missing)
+        continue;
+      most_missing = term->least_history - history;
+      note = fmt::format(
+          "The history is too short for this commitment: {} of it in {}, against {} that cannot be "
+          "cancelled. Have at least {}, so that month ends and quiet seasons show.",
+          readable_duration(static_cast<double>(history)), plan.pool.location, term->words,
+          readable_duration(static_cast<double>(term->least_history)));
+    }
   }
-  if (longest == nullptr || history >= longest->least_history) return;
-  notes.push_back(fmt::format(
-      "The history is too short for this commitment: {} of it in {}, against {} that cannot be "
-      "cancelled. Have at least {}, so that month ends and quiet seasons show.",
-      readable_duration(static_cast<double>(history)), plan.pool.location, longest->words,
-      readable_duration(static_cast<double>(longest->least_history))));
+  if (!note.empty()) notes.push_back(note);
 }
 
 // Empty unless fewer than all its slots are worth renewing.
@@ -57,7 +64,18 @@ void add_renewal_notes(const PoolPlan& plan, const Table& renewals, const cost::
                        PlanNotes& notes) {
   for (const HeldCommitment& commitment : plan.commitments) {
     const CommitmentSpan& span = commitment.span;
-    if (!commitment.deadline || commitment.renews_as == nullptr) continue;
+    if (!commitment.deadline || term_of_plan(span.plan) == nullptr) continue;
+    const bool is_near = *commitment.deadline < plan.options.today + kNearDeadline;
+    Notes& kind = is_near ? notes.warnings : notes.details;
+    if (commitment.renews_as == nullptr) {
+      if (commitment.ends_by(plan.options.at)) continue;
+      kind.push_back(
+          fmt::format("Commitment {} of {} ends on {} and does not renew. `slotwise plan --at {}` "
+                      "plans for the time after.",
+                      span.id, counted(span.slot_count, "slot"), format_day(*commitment.deadline),
+                      format_day(*commitment.deadline + kDay)));
+      continue;
+    }
     std::string note = fmt::format(
         "Commitment {} of {} renews for {} on {}{} unless its renewal plan is changed before then.",
         span.id, counted(span.slot_count, "slot"), commitment.renews_as->words,
@@ -68,8 +86,7 @@ void add_renewal_notes(const PoolPlan& plan, const Table& renewals, const cost::
       note += fmt::format("{} `slotwise plan --at {}` gives the change.", advice,
                           format_day(*commitment.deadline + kDay));
     }
-    const bool is_near = *commitment.deadline < plan.options.today + kNearDeadline;
-    (is_near ? notes.warnings : notes.details).push_back(note);
+    kind.push_back(note);
   }
 }
 
@@ -165,10 +182,8 @@ void add_history_notes(const analysis::Selection& selection, const RoutedLoads& 
 void add_plan_notes(const analysis::Selection& selection, const cost::Prices& prices,
                     const RoutedLoads& loads, Plans plans, const output::Change& change,
                     const Table& renewals, PlanNotes& notes) {
-  for (const PoolPlan& plan : plans) {
-    add_renewal_notes(plan, renewals, prices, notes);
-    add_short_history_note(plan, notes.warnings);
-  }
+  for (const PoolPlan& plan : plans) add_renewal_notes(plan, renewals, prices, notes);
+  add_short_history_note(plans, notes.warnings);
   for (const output::Lapse& lapse : change.lapses) notes.warnings.push_back(lapse.advice());
   for (const output::Cancellation& one : change.cancellations)
     notes.warnings.push_back(one.advice());

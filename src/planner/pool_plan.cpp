@@ -119,6 +119,22 @@ std::vector<PoolPlan> PoolPlan::of(const analysis::Selection& selection, const c
   return plans;
 }
 
+PoolPlan PoolPlan::stand_in(const std::string& location, const analysis::Selection& selection,
+                            const cost::Prices& prices, const PlanOptions& options,
+                            const Workload& workload) {
+  PoolPlan plan;
+  plan.pool = {"", location, "ENTERPRISE"};
+  plan.options = options;
+  const sim::Reservation empty{{.ignore_idle_slots = true}, options.may_turn_on_fluid};
+  plan.trials = std::make_shared<Trials>(
+      PoolLoads{.loads = {&workload.load("")}, .covered = selection.covered(location)},
+      sim::PoolSettings{{empty}});
+  plan.price(prices);
+  plan.tariff = plan.tariff_for(options.commit);
+  plan.planned.sizes = plan.trials->sizes_today();
+  return plan;
+}
+
 void PoolPlan::choose() {
   tariff = tariff_for(options.commit);
   now.accepted = every_renewal(tariff);

@@ -41,6 +41,11 @@ class PoolPlan {
   static std::vector<PoolPlan> of(const analysis::Selection& selection, const cost::Prices& prices,
                                   const PlanOptions& options, Workload& workload);
 
+  // A new, empty Enterprise reservation, in which on-demand projects can be tried.
+  static PoolPlan stand_in(const std::string& location, const analysis::Selection& selection,
+                           const cost::Prices& prices, const PlanOptions& options,
+                           const Workload& workload);
+
   Proposal propose(const Sizes& sizes, const Tariff& under) const;
   // Never dearer than under a tighter one of options.frontier_limits().
   Proposal best(const Tariff& under, double max_delay) const;

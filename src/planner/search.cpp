@@ -220,12 +220,12 @@ Choice Search::with_headroom(const Choice& choice) {
     if (trials_->mean_slots(static_cast<double>(saved)) > most_slots)
       roomy.sizes[place] = choice.sizes[place];
   }
-  roomy = judge(roomy.sizes);
+  roomy = judge(roomy.sizes, sim::Replay::full);  // which the winner needs anyway
   return will_do(roomy) ? roomy : choice;
 }
 
 Choice Search::without_idle_fluid(Choice choice) {
-  const auto outcomes = trials_->replay(choice.sizes, tariff_, sim::Replay::trial);
+  const auto outcomes = trials_->replay(choice.sizes, tariff_, sim::Replay::full);
   for (size_t place = 0; place < outcomes.size(); ++place) {
     if (!outcomes[place].cut_a_hold)
       choice.sizes[place].fluid = trials_->today().reservations[place].fluid;

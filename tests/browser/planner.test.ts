@@ -28,6 +28,9 @@ test("the planner recommends, follows its sliders and gives the change", async (
       );
       assert.deepEqual((await tableRows(recommendation))[0]?.slice(0, 3), ["etl", "600 → 200", "0 → 400"]);
 
+      assert.ok(await page.getByText("The history is too short").isVisible());
+      assert.ok(await page.getByText("This is the best plan found").isHidden());
+
       await page.getByRole("slider", { name: "Baseline" }).fill("300");
       await settled(page);
       // 300 committed slots, and 300 autoscaled for an hour a day.

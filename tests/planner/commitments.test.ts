@@ -54,7 +54,8 @@ test("the slots to keep are for the term that a commitment renews as", async (t)
     monthly_cost_saved: 730 * 100 * 0.036,
   });
   assert.match(String(plan.notes[0]), /Only 400 of them .* a further \$2,628.00 a month/);
-  expectRow(plan.summary as Row, { warnings: 2 });
+  // The others are that use is estimated, and that the fluid-scaling list is unknown.
+  expectRow(plan.summary as Row, { warnings: 3 });
 });
 
 test("a job that never ends is not given fewer slots than it uses", async (t) => {

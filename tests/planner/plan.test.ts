@@ -265,6 +265,62 @@ test("each project is priced in a reservation and on demand", async (t) => {
   expect("guest", 100, 4, "reservation");
 });
 
+test("with no reservation, each project is tried in a new one", async (t) => {
+  const app = new Slotwise(t);
+  const onDemand = (project_id: string, tib: number) => ({
+    project_id,
+    reservation_id: null,
+    total_bytes_billed: tib * TIB,
+  });
+  await app.load([
+    [block("a", 100, 0, 23, onDemand("scans", 100)), block("b", 500, 0, 2, onDemand("thinks", 1))],
+  ]);
+  const projects = table(await plan(app, "--commit", "1y"), "projects");
+  expectRow(only(projects, { project_id: "scans" }), {
+    reservation_id: "(new)",
+    monthly_cost_reserved: 100 * 0.048 * MONTH_HOURS,
+    monthly_cost_on_demand: (625 * MONTH_HOURS) / 24,
+    cheaper: "reservation",
+  });
+  expectRow(only(projects, { project_id: "thinks" }), {
+    monthly_cost_reserved: (60 * MONTH_HOURS) / 24,
+    cheaper: "on_demand",
+  });
+});
+
+test("pools of other editions, admin projects and commitments are planned apart", async (t) => {
+  const app = new Slotwise(t);
+  const ending = (renewal_plan: string) => ({ commitment_end_time: at("00:00", 230), renewal_plan });
+  const elsewhere = (reservation_id: string) => ({ reservation_id, project_id: reservation_id });
+  await app.load([
+    [
+      block("a", 300, 0, 24),
+      block("b", 200, 0, 6, elsewhere(BI)),
+      block("c", 100, 0, 24, elsewhere("admin:US.plus")),
+    ],
+    [
+      reservation("etl", 500, 100),
+      reservation("bi", 0, 400, { edition: "STANDARD" }),
+      reservation("plus", 200, 0, { edition: "ENTERPRISE_PLUS" }),
+    ],
+    [
+      commitment("ends", 200, ending("NONE")),
+      commitment("idle", 100, { project_id: "other", ...ending("ANNUAL") }),
+    ],
+  ]);
+  const options = ["--commit", "1y", "--max-delay", "0"];
+  const answer = await plan(app, ...options);
+  expectRow(summary(answer), {
+    monthly_cost_now: (200 * 0.048 + 300 * 0.06 + 50 * 0.04 + 200 * 0.1 + 100 * 0.048) * MONTH_HOURS,
+    monthly_cost_planned: (300 * 0.048 + 50 * 0.04 + 100 * 0.08 + 100 * 0.048) * MONTH_HOURS,
+  });
+  assert.equal(notes(answer).match(/history is too short/g)?.length, 1);
+  assert.match(notes(answer), /ends of 200 slots ends on 2026-12-20 and does not renew/);
+  const later = await plan(app, ...options, "--at", "2027-01-01");
+  expectRow(only(table(later, "commitments"), { edition: "ENTERPRISE" }), { slot_count: 300 });
+  expectRow(summary(later), { monthly_cost_planned: (300 * 0.048 + 50 * 0.04 + 100 * 0.08) * MONTH_HOURS });
+});
+
 test("the backtest's error and the time at the old ceiling stand beside the plan", async (t) => {
   const app = new Slotwise(t);
   await app.load([

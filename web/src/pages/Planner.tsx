@@ -10,7 +10,7 @@ import { Table } from "../components/Table.tsx";
 import { numberIn, type Row, textIn } from "../lib/api.ts";
 import { formatMoney, formatNumber, formatPercent } from "../lib/format.ts";
 import { FILTERS, setParams, useChoice, useParams } from "../lib/url.ts";
-import { Advice, Savings } from "./planner/Advice.tsx";
+import { Advice, Projects, Savings } from "./planner/Advice.tsx";
 import { Frontier } from "./planner/Frontier.tsx";
 import { type BriefPlan, formatError, type Plan, usePlan } from "./planner/plan.ts";
 import { TheChange } from "./planner/TheChange.tsx";
@@ -126,7 +126,7 @@ export function Planner() {
   const params = useParams();
   const brief = usePlan({ brief: "true" });
   const rows = brief.data?.rows ?? [];
-  const plan = usePlan<Plan>(brief.loading || rows.length === 0 ? null : {});
+  const plan = usePlan<Plan>(brief.loading || brief.error ? null : {});
   const [adjustments, setAdjustments] = useState<Adjustments>({});
   useEffect(() => setAdjustments((old) => (Object.keys(old).length > 0 ? {} : old)), [brief.url]);
   return (
@@ -177,9 +177,10 @@ export function Planner() {
           </Columns>
           <Tuner rows={rows} adjustments={adjustments} onChange={setAdjustments} />
           <TheChange adjustments={adjustments} />
-          <Advice plan={plan} />
+          <Advice plan={plan} />{" "}
         </>
       )}
+      {brief.data && <Projects plan={plan} />}
     </>
   );
 }

@@ -139,23 +139,32 @@ export function Advice({ plan }: { plan: Resource<Plan> }) {
           { key: "delay_seconds", label: "Delay" },
         ]}
       />
-      <AdviceCard
-        plan={plan}
-        section="projects"
-        title="On demand or a reservation"
-        description="What each project adds to the planned reservations, against its bytes at the on-demand price."
-        pageSize={10}
-        empty="This takes every job of the window, and some are not stored."
-        columns={[
-          "project_id",
-          "reservation_id",
-          worded("billed_now", "Billed now", BILLING),
-          { key: "monthly_cost_reserved", group: "A month", label: "Reserved" },
-          { key: "monthly_cost_on_demand", group: "A month", label: "On demand" },
-          worded("cheaper", "Cheaper", BILLING),
-          { ...SAVED, label: "Moving saves" },
-        ]}
-      />
     </>
+  );
+}
+
+export function Projects({ plan }: { plan: Resource<Plan> }) {
+  return (
+    <AdviceCard
+      plan={plan}
+      section="projects"
+      title="On demand or a reservation"
+      description="What each project adds to the planned reservations, against its bytes at the on-demand price."
+      pageSize={10}
+      empty={
+        plan.data?.projects
+          ? "No project used slots in these dates."
+          : "This takes every job of the window, and some are not stored."
+      }
+      columns={[
+        "project_id",
+        "reservation_id",
+        worded("billed_now", "Billed now", BILLING),
+        { key: "monthly_cost_reserved", group: "A month", label: "Reserved" },
+        { key: "monthly_cost_on_demand", group: "A month", label: "On demand" },
+        worded("cheaper", "Cheaper", BILLING),
+        { ...SAVED, label: "Moving saves" },
+      ]}
+    />
   );
 }
