@@ -79,7 +79,7 @@ std::vector<Finding> find_saturation(const analysis::Selection& selection) {
           .title = fmt::format("{} was full for {}", reservation_name(id),
                                readable_duration(full.seconds())),
           .evidence = fmt::format(
-              "Its jobs could get no more slots. The worst stretch lasted {}, on {}.",
+              "Its jobs could get no more slots. Of that time, {} fell in one stretch on {}.",
               readable_duration(worst_seconds), readable_day(selection.zone, worst.from)),
           .page = "timeline",
           .window = worst,

@@ -35,7 +35,8 @@ export function Sidebar({ current, store }: { current?: Page; store?: Status["st
         </nav>
         {store && !store.empty && (
           <p class="store-size">
-            {formatNumber(store.jobs)} {store.jobs === 1 ? "job" : "jobs"} stored ·{" "}
+            {formatNumber(store.jobs)} {store.jobs === 1 ? "job" : "jobs"} stored
+            <br />
             {formatBytes(store.size_bytes)}
           </p>
         )}
