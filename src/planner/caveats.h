@@ -15,7 +15,7 @@ namespace slotwise::planner {
 // By reservation ID, the share of covered time that it spent at the ceiling of its day.
 const std::map<std::string, double>& ceiling_shares(const analysis::Selection& selection);
 
-// On the old ceilings, unknown project options and prices, and settings assumed for the past.
+// On the old ceilings, and on project options and prices that are unknown.
 void add_replay_caveats(const analysis::Selection& selection, const cost::Prices& prices,
                         std::vector<std::string>& warnings, std::vector<std::string>& notes);
 
