@@ -32,7 +32,7 @@ class Calendar {
   double growth(Second time) const { return 1 - kDailyGrowth * (now_ - time) / kDay; }
 
  private:
-  static constexpr int kDays = 60;  // the default 30 days, and the 30 that they are compared with
+  static constexpr int kDays = 45;
   static constexpr double kDailyGrowth = 0.004;
 
   Second now_;

@@ -7,7 +7,7 @@
 
 namespace slotwise::demo {
 
-// Writes 60 days of a made-up organization, ending at `now`, into an empty store. The same `now`
+// Writes 45 days of a made-up organization, ending at `now`, into an empty store. The same `now`
 // gives the same data.
 void fill(store::Store& store, Micros now, const Progress& progress);
 
