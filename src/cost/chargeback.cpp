@@ -55,30 +55,43 @@ std::vector<Share> all_rows(const Sharing::Shares& shares, size_t dimensions,
   return rows;
 }
 
-// Use, waste, unmeasured and on-demand, in cents that add up to those of the row.
-Row parts_in_cents(const Share& share, int64_t cents) {
-  const CostParts& cost = share.cost;
-  const std::array parts{cost.use, cost.waste, cost.unmeasured, cost.on_demand};
-  std::array<double, parts.size()> amounts{};
-  std::ranges::transform(parts, amounts.begin(),
-                         [](Money part) { return std::max(0.0, part.known); });
+std::array<Money, 4> parts_of(const CostParts& cost) {
+  return {cost.use, cost.waste, cost.unmeasured, cost.on_demand};
+}
+
+// In cents that add up to those of the row.
+std::vector<int64_t> parts_in_cents(const CostParts& cost, int64_t cents) {
+  std::vector<double> amounts;
+  for (const Money part : parts_of(cost)) amounts.push_back(std::max(0.0, part.known));
+  return apportion_cents(amounts, cents);
+}
+
+Row part_cells(const Share& share, int64_t cents) {
   Row row;
-  const bool is_unrecorded = share.unrecorded && cost.total().is_zero();
-  for (const int64_t part_cents : apportion_cents(amounts, cents)) {
-    const bool known = !parts[row.size()].unpriced && !is_unrecorded;
+  const bool is_unrecorded = share.unrecorded && share.cost.total().is_zero();
+  for (const int64_t part_cents : parts_in_cents(share.cost, cents)) {
+    const bool known = !parts_of(share.cost)[row.size()].unpriced && !is_unrecorded;
     row.push_back(known ? from_cents(part_cents) : Value());
   }
   return row;
 }
 
-Record parts_of_total(const Sharing::Shares& shares) {
-  CostParts sum;
-  for (const Share& group : shares.groups) sum.add(group.cost);
-  return {{"use_cost", sum.use.value()},
-          {"waste_cost", sum.waste.value()},
-          {"unmeasured_cost", sum.unmeasured.value()},
-          {"on_demand_cost", sum.on_demand.value()},
-          {"idle_cost", shares.idle.total().value()}};
+// Summed from the rows' own cents, so that the two agree.
+Record parts_of_total(const std::vector<Share>& rows, const std::vector<int64_t>& cents) {
+  constexpr std::array kNames{"use_cost", "waste_cost", "unmeasured_cost", "on_demand_cost",
+                              "idle_cost"};
+  std::array<Money, kNames.size()> sums;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    const std::vector<int64_t> parts = parts_in_cents(rows[index].cost, cents[index]);
+    for (size_t part = 0; part < parts.size(); ++part) {
+      sums.at(rows[index].key.front() == kIdle ? parts.size() : part) +=
+          {static_cast<double>(parts[part]) / 100, parts_of(rows[index].cost)[part].unpriced};
+    }
+  }
+  Record record;
+  for (size_t part = 0; part < sums.size(); ++part)
+    record.emplace_back(kNames[part], sums[part].value());
+  return record;
 }
 
 void drop_column(Table& table, std::string_view name) {
@@ -112,7 +125,6 @@ Answer chargeback_report(store::Reader& reader, const Request& request) {
   columns.insert(columns.end(), {"slot_hours", "bytes_billed", "use_cost", "waste_cost",
                                  "unmeasured_cost", "on_demand_cost", "cost", "share"});
   Answer answer = ledger_answer(asked, prices, shares.summary, columns);
-  answer.sections.push_back({"parts", parts_of_total(shares)});
 
   const Money total = shares.summary.total();
   const int64_t total_cents = to_cents(total.known);
@@ -120,6 +132,7 @@ Answer chargeback_report(store::Reader& reader, const Request& request) {
   std::ranges::transform(rows, std::back_inserter(amounts),
                          [](const Share& row) { return row.cost.total().known; });
   const std::vector<int64_t> cents = apportion_cents(amounts, total_cents);
+  answer.sections.push_back({"parts", parts_of_total(rows, cents)});
   int64_t shown_cents = 0;
   for (size_t index = 0; index < rows.size(); ++index) {
     const Share& share = rows[index];
@@ -127,7 +140,7 @@ Answer chargeback_report(store::Reader& reader, const Request& request) {
     std::ranges::transform(share.key, std::back_inserter(row), text_or_null);
     row.emplace_back(share.slot_ms / kSlotMsPerHour);
     row.emplace_back(static_cast<int64_t>(share.bytes_billed));
-    std::ranges::move(parts_in_cents(share, cents[index]), std::back_inserter(row));
+    std::ranges::move(part_cells(share, cents[index]), std::back_inserter(row));
     row.push_back(share.is_known() ? from_cents(cents[index]) : Value());
     row.push_back(share.is_known() && !total.unpriced ? ratio(amounts[index], total.known)
                                                       : Value());

@@ -123,8 +123,17 @@ for (const seed of [1, 2, 3, 4]) {
 
     const cents = (amount: unknown) => Math.round(Number(amount) * 100);
     for (const by of ["project", "label:team", "user,query,reservation"]) {
-      const rows = await report("chargeback", by);
+      const { rows, parts: cards } = await slotwise.answer(
+        "report",
+        "chargeback",
+        "--by",
+        by,
+        ...between(from, to),
+      );
       assert.equal(cents(sum(rows)), cents(sum(bill)), by);
+      const idle = rows.filter((row) => Object.values(row).includes("(idle)"));
+      assert.equal(cents((cards as Row).idle_cost), cents(sum(idle)), by);
+      assert.equal(cents(sum(Object.values(cards as Row).map((cost) => ({ cost })))), cents(sum(bill)), by);
       for (const row of rows) {
         const parts = [row.use_cost, row.waste_cost, row.unmeasured_cost ?? 0, row.on_demand_cost].map(cents);
         assert.equal(parts[0] + parts[1] + parts[2] + parts[3], cents(row.cost), JSON.stringify(row));
