@@ -59,7 +59,7 @@ std::string statement(const Lapse& lapse) {
 }
 
 std::string statement(const Cancellation& cancellation) {
-  const std::string advice = comment(cancellation.advice());
+  std::string advice = comment(cancellation.advice());
   if (cancellation.slots_to_keep > 0) return advice;
   return fmt::format("{}DROP CAPACITY {};\n", advice,
                      object_name(cancellation.pool, cancellation.id));

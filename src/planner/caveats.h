@@ -15,7 +15,11 @@ namespace slotwise::planner {
 // By reservation ID, the share of covered time that it spent at the ceiling of its day.
 const std::map<std::string, double>& ceiling_shares(const analysis::Selection& selection);
 
-// On the old ceilings, and on project options and prices that are unknown.
+constexpr std::string_view kNoBacktest =
+    "Nothing records the autoscaled slots that were charged, so the replay's error is unknown. "
+    "Import RESERVATIONS_TIMELINE to measure it.";
+
+// On the old ceilings, and on unknown project options and prices.
 void add_replay_caveats(const analysis::Selection& selection, const cost::Prices& prices,
                         std::vector<std::string>& warnings, std::vector<std::string>& notes);
 

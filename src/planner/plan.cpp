@@ -108,10 +108,7 @@ std::string recommendation(Plans plans, const output::Change& change, const Tota
 }
 
 std::string backtest_note(const Backtest& backtest) {
-  if (backtest.seconds == 0) {
-    return "The replay's error is unknown, because nothing records the autoscaled slots that were "
-           "charged. Import RESERVATIONS_TIMELINE to measure it.";
-  }
+  if (backtest.seconds == 0) return std::string(kNoBacktest);
   const std::optional<double> error = to_number(backtest.error());
   if (!error)
     return "No autoscaling was charged in the window, so the backtest has nothing to compare.";

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 
 #include "base/text.h"
@@ -13,6 +14,8 @@ namespace {
 using Notes = std::vector<std::string>;
 
 constexpr Second kNearDeadline = 90 * kDay;
+constexpr Second kWeek = 7 * kDay;
+constexpr double kNotableTrend = 0.3;  // more than the growth table tries
 
 void note_names(Notes& notes, const std::vector<std::string>& names,
                 fmt::format_string<std::string> sentence) {
@@ -152,12 +155,40 @@ void add_planned_time_notes(const analysis::Selection& selection, const PoolPlan
       format_time(to_micros(from))));
 }
 
+// A plan takes the load to repeat, which is least true where it has a trend.
+void add_trend_note(const PoolPlan& plan, Notes& notes) {
+  const Trials& trials = *plan.trials;
+  const Window hull = trials.covered().hull();
+  const Second weeks = std::min<Second>(4, hull.seconds() / (4 * kWeek));
+  const Window recent{hull.to - weeks * kWeek, hull.to};
+  double all_ms = 0;
+  double recent_ms = 0;
+  for (size_t place = 0; place < plan.now.outcomes.size(); ++place) {
+    for (size_t i = 0; i < trials.periods().size() && !trials.is_young(place); ++i) {
+      const auto used_ms = static_cast<double>(plan.now.outcomes[place].by_stretch[i].used_ms);
+      all_ms += used_ms;
+      if (recent.contains(trials.periods()[i].from)) recent_ms += used_ms;
+    }
+  }
+  const auto recent_seconds = static_cast<double>(trials.covered().seconds_in(recent));
+  if (all_ms == 0 || recent_seconds == 0) return;
+  const double rise = recent_ms / recent_seconds / trials.mean_slots(all_ms) - 1;
+  if (std::abs(rise) <= kNotableTrend) return;
+  notes.push_back(
+      fmt::format("In the last {} days, the {} load of {} in {} was {:.0f}% {} the mean that the "
+                  "plan rests on. If "
+                  "that lasts, start later with --from.",
+                  recent.seconds() / kDay, plan.pool.edition, plan.pool.admin_project,
+                  plan.pool.location, 100 * std::abs(rise), rise > 0 ? "above" : "below"));
+}
+
 void add_history_notes(const analysis::Selection& selection, const RoutedLoads& loads, Plans plans,
                        Notes& notes) {
   std::set<std::string> planned;
   for (const PoolPlan& plan : plans) {
     for (const ReservationHistory* reservation : plan.reservations) planned.insert(reservation->id);
     add_planned_time_notes(selection, plan, notes);
+    add_trend_note(plan, notes);
   }
   std::vector<std::string> left_out;
   for (const std::string& id : loads.busy_reservations()) {

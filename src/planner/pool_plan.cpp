@@ -49,7 +49,7 @@ std::shared_ptr<Trials> trials_of(const analysis::PoolHistory& today, const Plan
 // Shares the fees among a location's pools by what they spend today, then plans each in turn with
 // the cover that the others leave. So the pools' costs add up, both today and as planned.
 template <typename Choose>
-void plan_under_cover(const std::vector<PoolPlan*>& pools, cost::SpendCommitment held,
+void plan_under_cover(const std::vector<PoolPlan*>& pools, const cost::SpendCommitment& held,
                       Choose choose) {
   std::vector<SpendByHour> spends(pools.size());
   std::ranges::transform(pools, spends.begin(), [](auto* plan) { return plan->spend(plan->now); });

@@ -143,8 +143,10 @@ class Router {
   void route_place(const Assignments& assignments, const WorkByPlace& places, const std::string& id,
                    std::vector<Work>& works) const {
     const AssignmentSpan* now = assignments.at(today_);
-    if (now != nullptr && target_of(*now) == id) return;
-    const Second changed = assignments.changed(today_);
+    // Such a record explains no move, but it may be stale, or all jobs may name a reservation now.
+    const bool is_moot = now != nullptr && (target_of(*now) == id || is_gone(target_of(*now)));
+    if (is_moot) now = nullptr;
+    const Second changed = is_moot ? 0 : assignments.changed(today_);
     const auto* next = next_place(places, id, changed);
     const std::string* target = nullptr;
     if (now != nullptr) {
@@ -160,7 +162,8 @@ class Router {
     const bool gone = is_gone(id);
     const bool stopped =
         (now != nullptr && works.back().time.from < changed + kAssignmentDelay) ||
-        (next != nullptr && has_left(works, next->second, is_expected(*target, now, works)));
+        (next != nullptr &&
+         has_left(works, next->second, !is_moot && is_expected(*target, now, works)));
     for (Work& work : works) {
       const AssignmentSpan* then = assignments.at(work.time.from);
       const auto sent_it_here = [&](const AssignmentSpan* span) {

@@ -250,7 +250,7 @@ Sizes Search::with_fluid(Sizes sizes) const {
 }
 
 Choice Search::refit(const Sizes& start) {
-  Choice best = judge(tightened(fitted_without_delay(with_fluid(start))));
+  Choice best = judge(tightened(fitted_without_delay(with_fluid(start))), sim::Replay::full);
   consider(start, best);
   polish(best);
   return best;

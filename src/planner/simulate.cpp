@@ -210,11 +210,7 @@ Answer simulate(store::Reader& reader, const Request& request) {
   if (is_backtest) summary.emplace_back("error", backtest.error());
   answer.sections.push_back({"summary", summary});
   answer.sections.push_back({"slowest_jobs", slowest.table(reader)});
-  if (is_backtest && backtest.seconds == 0) {
-    answer.notes.emplace_back(
-        "Nothing records the autoscaled slots that were charged, so the replay's error is unknown. "
-        "Import RESERVATIONS_TIMELINE to measure it.");
-  }
+  if (is_backtest && backtest.seconds == 0) answer.notes.emplace_back(kNoBacktest);
   if (selection.covered().seconds() < selection.window.seconds()) {
     answer.notes.emplace_back("Only the time for which jobs were read is replayed and costed.");
   }

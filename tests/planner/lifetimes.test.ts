@@ -97,6 +97,15 @@ for (const [use, first, history_days, warns] of [
   });
 }
 
+test("a load that has fallen is warned of", async (t) => {
+  const app = new Slotwise(t);
+  const jobs = Array.from({ length: 28 }, (_, day) =>
+    job(`j${day}`, at("00:00", day), steady(day < 21 ? 500 : 100, 600)),
+  );
+  await app.load([jobs, [reservation("etl", 0, 500)]], days(28));
+  assert.match((await app.answer("plan", "--brief")).notes.join("\n"), /last 7 days.* 75% below the mean/);
+});
+
 test("a plan starts with the slots that the time before leaves held", async (t) => {
   const app = new Slotwise(t);
   await app.load([[job("burst", at("11:59:59"), [600])], [reservation("etl", 0, 1000)]]);

@@ -158,6 +158,28 @@ test("without assignments, a project that has left for good is followed through 
   assert.deepEqual((await planned(app, 3)).baselines, { bi: 0, etl: 100 });
 });
 
+test("jobs overrule an assignment that none of them follows any more", async (t) => {
+  const views = [
+    [...hours(0, 24, 100, BI), ...hours(24, 48, 100, ETL)],
+    BOTH,
+    [assignment("1", "bi", "shop")],
+  ];
+  assert.deepEqual((await planned(await loaded(t, views, 2), 2)).baselines, { bi: 0, etl: 100 });
+});
+
+test("a project that was moved and moved back is whole again", async (t) => {
+  const app = await loaded(t, [
+    [...hours(0, 8, 100, ETL), ...hours(8, 24, 100, BI)],
+    BOTH,
+    [
+      ...moved("1", "etl", "bi", at("08:00")),
+      assignment("1-new", "bi", "shop", changed(at("00:00", 1), "DELETE")),
+      assignment("2", "etl", "shop", changed(at("00:00", 1), "CREATE")),
+    ],
+  ]);
+  assert.deepEqual((await planned(app)).baselines, { bi: 0, etl: 100 });
+});
+
 test("a project that takes turns, or tries another reservation once, stays where it ran", async (t) => {
   const turns = [0, 24, 48].flatMap((day) => [
     ...hours(day, day + 22, 100, ETL),
