@@ -82,6 +82,26 @@ test("reservations that take turns share one commitment, unless they ignore idle
   }
 });
 
+test("a large pool that shares slots finds each baseline, though it tries few moves", async (t) => {
+  const app = new Slotwise(t);
+  const steadySlots = Array.from({ length: 30 }, (_, n) => 50 * (1 + (n % 7)));
+  const name = (n: number) => `r${n + 10}`;
+  const jobs = steadySlots.flatMap((slots, n) => {
+    const own = { reservation_id: `admin:US.${name(n)}`, project_id: name(n) };
+    return [block(`steady-${n}`, slots, 0, 24, own), block(`peak-${n}`, 100, 0, 12, own)];
+  });
+  // Only the idle one may borrow, so the best baselines can be worked out one by one.
+  const pool = steadySlots.map((_, n) =>
+    reservation(name(n), 100 * (n % 5), 1000, { ignore_idle_slots: true }),
+  );
+  await app.load([jobs, [...pool, reservation("spare", 0, 100)]]);
+  const answer = await plan(app, "--commit", "1y", "--max-delay", "0", "--brief");
+  assert.deepEqual(
+    answer.rows.map((row) => row.slot_capacity),
+    [...steadySlots, 0],
+  );
+});
+
 test("uncovered time is not idle time", async (t) => {
   const app = new Slotwise(t);
   await app.load([[block("a", 100, 0, 6)], [reservation("etl", 0, 100)]], between(at(), at("06:00")));

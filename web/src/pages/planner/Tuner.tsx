@@ -63,9 +63,12 @@ function CapacityChart({ series, reservation }: ChartedPlan) {
     to: parseTime(String(row.end_time)),
     coverage: numberIn(row, "coverage") ?? undefined,
   }));
+  const size = numberIn(reservation, "size_slots") ?? 0;
+  // A size far above all demand would flatten the rest.
+  const showsSize = size <= 2 * (numberIn(reservation, "useful_size_slots") ?? 0);
   const lines = [
     ...knownSeries(series, [...HELD_SLOTS, { ...SLOTS.peak, name: "Peak demand", kind: "area" }, SLOTS.mean]),
-    { ...SLOTS.ceiling, name: "Size", values: series.map(() => numberIn(reservation, "size_slots")) },
+    ...(showsSize ? [{ ...SLOTS.ceiling, name: "Size", values: series.map(() => size) }] : []),
   ];
   return <Chart label="Capacity over demand" unit="Slots" periods={periods} series={lines} />;
 }
