@@ -79,7 +79,7 @@ class TimelineMapper : public RowMapper {
     store::for_each_job_second(row.packed_seconds(), 0, [&](const JobSecond& second) {
       // Copied a member at a time: copying the whole of what was just written stalls the processor.
       JobSecond& copy = seconds_.emplace_back(second.second, second.slot_ms, second.state);
-      if (second.runnable_units) copy.runnable_units = *second.runnable_units;
+      if (second.runnable_units) copy.runnable_units = second.runnable_units;
     });
     if (!seconds_.empty()) {
       has_slot_time_ = true;

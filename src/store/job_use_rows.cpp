@@ -1,6 +1,7 @@
 #include "store/job_use_rows.h"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include "model/use_estimate.h"
@@ -43,8 +44,9 @@ void UseRows::merge_repeats(RowCounts& counts) {
 
 UseRow& UseRows::row_for(std::string_view reservation_id, Second second) {
   const Second period = floor_to(second, kQuarterHour);
-  for (size_t index = row_count_; index-- > 0 && rows_[index].period == period;) {
-    if (rows_[index].reservation_id == reservation_id) return rows_[index];
+  for (UseRow& row : std::span(rows_).first(row_count_) | std::views::reverse) {
+    if (row.period != period) break;
+    if (row.reservation_id == reservation_id) return row;
   }
   if (row_count_ == rows_.size()) rows_.emplace_back();
   UseRow& row = rows_[row_count_++];
