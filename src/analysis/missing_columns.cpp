@@ -48,14 +48,43 @@ void note_missing(const Selection& selection, std::string_view column, std::stri
                               effect));
 }
 
-void note_unmeasured_jobs(const Selection& selection, std::vector<std::string>& notes) {
-  using Runs = std::vector<std::pair<std::string, Window>>;
-  const Runs& runs = selection.reader().cached<Runs>("unmeasured jobs", [&] {
+// Times of single jobs, each with its location.
+using Runs = std::vector<std::pair<std::string, Window>>;
+
+const Runs& read_runs(store::Reader& reader, const char* sql_name) {
+  return reader.cached<Runs>(sql_name, [&] {
     Runs found;
-    store::Result rows = selection.reader().query(store::sql_file("analysis/unmeasured_jobs"));
+    store::Result rows = reader.query(store::sql_file(sql_name));
     while (rows.next()) found.emplace_back(rows.text(0), Window{rows.integer(1), rows.integer(2)});
     return found;
   });
+}
+
+// A job that has some timeline rows is not estimated, even where only JOBS was read.
+void note_cut_timelines(const Selection& selection, std::vector<std::string>& notes) {
+  for (const std::string& location : selected_job_locations(selection)) {
+    WindowSet timeline;
+    for (const auto& [source, windows] : store::coverage(selection.reader()).sources) {
+      if (source.view == ViewId::jobs_timeline && source.location == location)
+        timeline.add(windows);
+    }
+    const WindowSet jobs_only =
+        selection.covered(location).intersect(timeline.gaps(selection.window));
+    if (timeline.empty() || jobs_only.empty()) continue;
+    if (std::ranges::any_of(read_runs(selection.reader(), "analysis/cut_timelines"),
+                            [&](const auto& run) {
+                              return run.first == location && jobs_only.seconds_in(run.second) > 0;
+                            })) {
+      notes.push_back(
+          fmt::format("Use is at least what is shown: in {}, JOBS_TIMELINE was read for only part "
+                      "of some jobs' runs.",
+                      location));
+    }
+  }
+}
+
+void note_unmeasured_jobs(const Selection& selection, std::vector<std::string>& notes) {
+  const Runs& runs = read_runs(selection.reader(), "analysis/unmeasured_jobs");
   const std::vector<std::string> locations = selected_job_locations(selection);
   const auto count = std::ranges::count_if(runs, [&](const auto& run) {
     return std::ranges::contains(locations, run.first) &&
@@ -100,6 +129,7 @@ std::string outcome_unknown_sql(const Selection& selection) {
 
 void note_unknown_use(const Selection& selection, std::vector<std::string>& notes) {
   note_unmeasured_jobs(selection, notes);
+  note_cut_timelines(selection, notes);
   note_missing(selection, store::kSlotTimeColumn, "their use is unknown", notes);
   note_missing(selection, store::kReservationColumn,
                "they show as on-demand, and the use of reservations is unknown", notes);

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "model/reservation_id.h"
 #include "store/commitment_records.h"
+#include "store/coverage.h"
 
 namespace slotwise::cost {
 namespace {
@@ -69,6 +70,34 @@ void add_missing_records(const analysis::Selection& selection, Ledger& ledger) {
   }
 }
 
+// With no changes read, nothing tells whether it lived on where its timeline has no rows.
+void note_settings_carried_on(const analysis::Selection& selection, Ledger& ledger) {
+  const store::Coverage& coverage = store::coverage(selection.reader());
+  Names carried;
+  for (const ReservationHistory& reservation : selection.capacity().reservations) {
+    if (reservation.in_timeline.empty() ||
+        !coverage
+             .capacity(ViewId::reservation_changes, reservation.location, reservation.admin_project)
+             .empty()) {
+      continue;
+    }
+    const Window since_first_row =
+        selection.window.clip({reservation.in_timeline.hull().from, kForever});
+    const WindowSet missing = reservation.in_timeline.gaps(since_first_row);
+    Second seconds = 0;
+    for (const SettingSpan& span : reservation.spans) {
+      if (selection.includes(reservation, span.settings))
+        seconds += missing.seconds_in(span.window);
+    }
+    if (seconds > kHour) carried.insert(reservation.id);
+  }
+  if (carried.empty()) return;
+  ledger.notes.push_back(fmt::format(
+      "RESERVATIONS_TIMELINE has no rows of {} for part of the window, so the last settings are "
+      "taken to hold. RESERVATION_CHANGES would show a change or a deletion.",
+      listed(carried)));
+}
+
 }  // namespace
 
 bool has_capacity_record(const analysis::Selection& selection, std::string_view reservation_id) {
@@ -95,6 +124,7 @@ void add_capacity_caveats(const analysis::Selection& selection, const HeldCapaci
   }
 
   add_missing_records(selection, ledger);
+  note_settings_carried_on(selection, ledger);
   if (!doubts.unknown_autoscale.empty()) {
     ledger.add_shortfall(
         fmt::format("for part of the window, neither the autoscaling nor the use of {} is stored",

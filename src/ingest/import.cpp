@@ -46,7 +46,20 @@ struct Given {
 struct ViewTotals {
   int64_t files = 0;
   WindowSet covered;
-  ColumnSet columns = ColumnSet().set();  // that every file with rows has
+  ColumnSet in_every_file = ColumnSet().set();
+  // JSON leaves nulls out, so a shard may lack a column that the export has.
+  std::optional<ColumnSet> in_any_json;
+
+  void add(const ColumnSet& columns, Dialect dialect) {
+    if (dialect.omits_nulls) {
+      in_any_json = in_any_json.value_or(ColumnSet()) | columns;
+      // Scripts that count twice are worth a false alarm.
+      if (!holds(columns, "statement_type")) in_every_file.reset(column_id("statement_type"));
+    } else {
+      in_every_file &= columns;
+    }
+  }
+  ColumnSet columns() const { return in_every_file & in_any_json.value_or(in_every_file); }
 };
 
 // project_id is asked for row by row, since an option or a reservation's ID may replace it.
@@ -161,7 +174,7 @@ class Import {
     if (const auto note = mapper->finish(file.name, dialect)) notes_.push_back(*note);
     check_clock(file, target.view, reader.spelling());
     if (!dialect.is_gathered) warn_of_lost_rows(file, dialect, number - fillers);
-    totals_[target.view.id].columns &= columns;
+    totals_[target.view.id].add(columns, dialect);
   }
 
   // A spreadsheet saves times as it shows them, which is often to the minute.
@@ -209,22 +222,23 @@ class Import {
 
   ColumnSet columns_of_other_job_view(ViewId id) const {
     const auto other = totals_.find(id == ViewId::jobs ? ViewId::jobs_timeline : ViewId::jobs);
-    return view(id).is_job_view() && other != totals_.end() ? other->second.columns : ColumnSet();
+    return view(id).is_job_view() && other != totals_.end() ? other->second.columns() : ColumnSet();
   }
 
   Answer summary(store::WriteSummary counts) {
     Answer answer{{{"view", "files", "added", "updated", "known", "from", "to"}, {}}, notes_};
     if (!empty_files_.empty())
       answer.notes.push_back("No rows in " + name_some(empty_files_) + ".");
-    for (auto& [id, totals] : totals_) {
+    for (const auto& [id, totals] : totals_) {
       const Window hull = totals.covered.hull();
       const auto time = [&](Second edge) { return hull.empty() ? Value() : Time::at(edge); };
       answer.table.rows.push_back({std::string(view(id).name), totals.files, counts[id].added,
                                    counts[id].updated, counts[id].known, time(hull.from),
                                    time(hull.to)});
-      if (!given_.project.empty()) totals.columns.set(column_id("project_id"));
+      ColumnSet columns = totals.columns();
+      if (!given_.project.empty()) columns.set(column_id("project_id"));
       answer.notes.append_range(
-          missing_column_notes(view(id), totals.columns, columns_of_other_job_view(id)));
+          missing_column_notes(view(id), columns, columns_of_other_job_view(id)));
     }
     return answer;
   }

@@ -96,9 +96,11 @@ Answer assignments(store::Reader& reader, const Request& request) {
 Answer commitments(store::Reader& reader, const Request& request) {
   const Selection selection(reader, request);
   Table table = reader.table(
-      store::sql_file("reports/commitments",
-                      {{"current", store::current_objects_sql(ViewId::capacity_commitment_changes)},
-                       {"now", store::literal(Time{request.now})}}));
+      fmt::format("SELECT capacity_commitment_id, commitment_plan, slot_count, edition, state, "
+                  "commitment_start_time, commitment_end_time, renewal_plan, is_flat_rate, "
+                  "project_id, location "
+                  "FROM ({}) ORDER BY commitment_end_time, capacity_commitment_id",
+                  store::live_commitments_sql(request.now)));
   const auto text_of = [&](const Row& row, std::string_view column) {
     return to_text(row[table.find_column(column).value()]);
   };

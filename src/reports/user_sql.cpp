@@ -37,7 +37,7 @@ void refuse_checkpoint(store::Reader& reader, const std::string& source) {
 
 Answer user_sql(store::Reader& reader, const Request& request) {
   const std::string& sql = request.arguments.front();
-  store::create_bigquery_views(reader);
+  store::create_bigquery_views(reader, request.now);
   if (!reader.is_one_select(sql))
     throw UsageError("sql takes one SELECT statement, and cannot write");
 

@@ -59,7 +59,7 @@ std::vector<std::string> nest(const std::vector<Leaf>& leaves) {
   return members;
 }
 
-std::string source_of(const View& view) {
+std::string source_of(const View& view, Micros now) {
   switch (view.id) {
     case ViewId::jobs:
       return "FROM (SELECT * REPLACE (CASE WHEN NOT labels_inherited THEN labels END AS labels) "
@@ -69,7 +69,7 @@ std::string source_of(const View& view) {
     case ViewId::reservations:
       return "FROM (" + current_objects_sql(ViewId::reservation_changes) + ")";
     case ViewId::capacity_commitments:
-      return "FROM (" + current_objects_sql(ViewId::capacity_commitment_changes) + ")";
+      return "FROM (" + live_commitments_sql(now) + ")";
     case ViewId::assignments:
       return "FROM (" + current_objects_sql(ViewId::assignment_changes) + ")";
     default:
@@ -79,14 +79,14 @@ std::string source_of(const View& view) {
 
 }  // namespace
 
-void create_bigquery_views(Connection& connection) {
+void create_bigquery_views(Connection& connection, Micros now) {
   std::string sql = sql_file("store/view_macros");
   for (const View& view : all_views()) {
     std::vector<Leaf> leaves;
     leaves.reserve(view.fields.size());
     for (const Field& field : view.fields) leaves.emplace_back(field.path, restored(field));
     sql += fmt::format("CREATE TEMP VIEW {} AS SELECT {}, location {};", view.name,
-                       join(nest(leaves), ", "), source_of(view));
+                       join(nest(leaves), ", "), source_of(view, now));
   }
   connection.execute(sql);
 }

@@ -5,6 +5,6 @@
 namespace slotwise::store {
 
 // Gives this connection views named and shaped as BigQuery's, each with a `location` column too.
-void create_bigquery_views(Connection& connection);
+void create_bigquery_views(Connection& connection, Micros now);
 
 }  // namespace slotwise::store

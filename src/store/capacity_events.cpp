@@ -35,4 +35,10 @@ std::string current_objects_sql(ViewId changes) {
       capacity_events_sql(changes), view(changes).object_field);
 }
 
+std::string live_commitments_sql(Micros now) {
+  return sql_file("store/live_commitments",
+                  {{"current", current_objects_sql(ViewId::capacity_commitment_changes)},
+                   {"now", literal(Time{now})}});
+}
+
 }  // namespace slotwise::store

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/time.h"
 #include "model/views.h"
 
 namespace slotwise::store {
@@ -13,5 +14,8 @@ std::string capacity_events_sql(ViewId changes);
 
 // SQL for the latest event of each object that still exists.
 std::string current_objects_sql(ViewId changes);
+
+// The same for commitments, without those that failed or that had expired by `now`.
+std::string live_commitments_sql(Micros now);
 
 }  // namespace slotwise::store

@@ -24,6 +24,18 @@ std::vector<std::string> Coverage::job_locations() const {
   return locations;
 }
 
+WindowSet Coverage::capacity(ViewId id, std::string_view location,
+                             std::string_view admin_project) const {
+  WindowSet covered;
+  for (const auto& [source, windows] : sources) {
+    if (source.view == id && source.location == location &&
+        (source.project_id.empty() || source.project_id == admin_project)) {
+      covered.add(windows);
+    }
+  }
+  return covered;
+}
+
 Coverage read_coverage(Connection& connection) {
   Coverage all;
   for (Result rows = connection.query("SELECT * FROM coverage ORDER BY ALL"); rows.next();) {

@@ -4,6 +4,7 @@
 
 #include "model/capacity_seconds.h"
 #include "store/capacity_history.h"
+#include "store/coverage.h"
 #include "store/reservation_id.h"
 #include "store/sql.h"
 
@@ -57,7 +58,27 @@ void add_minutes(Reader& reader, Window window, std::string_view where,
   }
 }
 
+// Whether a mean over `window` would put slots where the reservation did not exist, or move them
+// across an edge of the time whose jobs were read.
+bool would_blur(const ReservationHistory& reservation, const WindowSet& jobs_read, Window window) {
+  const Second read_seconds = jobs_read.seconds_in(window);
+  if (read_seconds > 0 && read_seconds < window.seconds()) return true;
+  Second alive_seconds = 0;
+  for (auto span = std::ranges::partition_point(
+           reservation.spans, [&](const SettingSpan& one) { return one.window.to <= window.from; });
+       span != reservation.spans.end() && span->window.from < window.to; ++span) {
+    alive_seconds += span->window.clip(window).seconds();
+  }
+  return alive_seconds < window.seconds();
+}
+
 void add_quarters(Reader& reader, Window quarters, AutoscaleByReservation& all) {
+  const CapacityHistory& capacity = capacity_history(reader);
+  std::map<std::string, WindowSet> jobs_read;
+  for (const ReservationHistory& reservation : capacity.reservations) {
+    jobs_read[reservation.location] = coverage(reader).jobs(reservation.location);
+  }
+  std::vector<std::pair<std::string, Window>> by_minute;
   Result rows = reader.query(
       fmt::format("SELECT {}, epoch_us(first) // 1000000, epoch_us(last) // 1000000, charged "
                   "FROM (SELECT project_id, location, reservation_name, edition, "
@@ -69,7 +90,18 @@ void add_quarters(Reader& reader, Window quarters, AutoscaleByReservation& all) 
   while (rows.next()) {
     // Only the charged minutes, as the reservation may not have lived for the whole quarter.
     const Window charged = Window{rows.integer(1), rows.integer(2) + 1}.outer(kMinute);
-    spans_of(all, rows.text(0)).push_back({charged, rows.real(3) / charged.seconds()});
+    const ReservationHistory& reservation = *capacity.find(rows.text(0));
+    if (would_blur(reservation, jobs_read.at(reservation.location), charged)) {
+      by_minute.emplace_back(reservation.id, charged);
+    } else {
+      spans_of(all, reservation.id).push_back({charged, rows.real(3) / charged.seconds()});
+    }
+  }
+  for (const auto& [id, charged] : by_minute) {
+    add_minutes(reader, charged,
+                fmt::format("period_autoscale_slot_seconds > 0 AND {} = {}", kReservationIdSql,
+                            store::quoted(id)),
+                all);
   }
 }
 

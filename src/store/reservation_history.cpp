@@ -4,18 +4,17 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "model/reservation_id.h"
 #include "store/capacity_events.h"
 #include "store/reservation_id.h"
 #include "store/sql.h"
+#include "store/timeline_lives.h"
 
 namespace slotwise::store {
 namespace {
-
-// A reservation whose timeline starts or stops this far from its neighbours' was made or deleted.
-constexpr Second kTimelineSlack = kHour;
 
 constexpr std::string_view kSettingColumns =
     "location, project_id, reservation_name, edition, slot_capacity, autoscale_max_slots, "
@@ -46,8 +45,7 @@ struct Evidence {
 };
 
 using EvidenceById = std::map<std::string, Evidence>;
-// By admin project and location.
-using Timelines = std::map<std::pair<std::string, std::string>, WindowSet>;
+using Place = std::pair<std::string, std::string>;  // an admin project and a location
 
 // The row starts with kSettingColumns.
 Evidence& add_event(EvidenceById& all, const Result& row, Second time, std::string_view action) {
@@ -97,11 +95,14 @@ void read_timeline(Connection& connection, EvidenceById& all) {
 }
 
 // Each admin project and location is exported by itself, so each has a last minute of its own.
-void read_latest_minutes(Connection& connection, const Timelines& timelines, EvidenceById& all) {
-  std::set<Second> ends;
-  for (const auto& [place, timeline] : timelines) {
-    if (!timeline.empty()) ends.insert(timeline.hull().to);
+void read_latest_minutes(Connection& connection, EvidenceById& all) {
+  std::map<Place, Second> end_by_place;
+  for (const auto& [id, evidence] : all) {
+    if (evidence.runs.empty()) continue;
+    Second& end = end_by_place[{evidence.history.admin_project, evidence.history.location}];
+    end = std::max(end, evidence.history.in_timeline.hull().to);
   }
+  const std::set<Second> ends(std::from_range, std::views::values(end_by_place));
   for (const Second end : ends) {
     Result rows = connection.query(
         fmt::format("SELECT {}, autoscale_current_slots FROM reservation_minutes WHERE {}",
@@ -124,18 +125,38 @@ void order_events(Evidence& evidence) {
   std::ranges::stable_sort(evidence.events, {}, &Event::time);
 }
 
-// With no change on record, only its neighbours' timelines tell when it was made and deleted.
-void infer_life(Evidence& evidence, Window admin_project_timeline) {
+// Where its changes were not read, only its missing minutes tell when it was made and deleted.
+void infer_life(Evidence& evidence, const TimelineLives& lives, const Coverage& coverage) {
   std::vector<Event>& events = evidence.events;
-  if (evidence.runs.empty()) return;
-  const Window own = evidence.history.in_timeline.hull();
-  if (events.front().action == "TIMELINE" &&
-      own.from > admin_project_timeline.from + kTimelineSlack) {
-    events.insert(events.begin(), {own.from, "ABSENT"});
+  const ReservationHistory& history = evidence.history;
+  if (events.front().action == "TIMELINE" && lives.shows_creation(history.in_timeline)) {
+    events.insert(events.begin(), {events.front().time, "ABSENT"});
   }
-  if (events.back().action == "TIMELINE" && evidence.logged_levels.empty() &&
-      own.to < admin_project_timeline.to - kTimelineSlack) {
-    events.push_back({own.to, "ABSENT"});
+  WindowSet logged;
+  if (!evidence.logged_levels.empty()) {
+    logged = coverage.capacity(ViewId::reservation_changes, history.location, history.admin_project)
+                 .clip({evidence.logged_levels.front().first, kForever});
+  }
+  const Second last_minute_end = history.in_timeline.hull().to;
+  const bool seen_later = events.back().action != "TIMELINE";
+  for (const Second time : lives.deletions(history.in_timeline)) {
+    if (logged.contains(time) || (time == last_minute_end && seen_later)) continue;
+    events.insert(std::ranges::lower_bound(events, time, {}, &Event::time), {time, "ABSENT"});
+  }
+}
+
+void infer_lives(Connection& connection, EvidenceById& all) {
+  std::vector<const ReservationHistory*> timed;
+  for (const auto& [id, evidence] : all) {
+    if (!evidence.runs.empty()) timed.push_back(&evidence.history);
+  }
+  if (timed.empty()) return;
+  const Coverage coverage = read_coverage(connection);
+  std::map<Place, TimelineLives> lives;
+  for (const ReservationHistory* history : timed) {
+    const Place place{history->admin_project, history->location};
+    const auto found = lives.try_emplace(place, timed, *history, coverage).first;
+    infer_life(all.at(history->id), found->second, coverage);
   }
 }
 
@@ -212,18 +233,13 @@ std::vector<ReservationHistory> read_reservation_histories(Connection& connectio
   EvidenceById all;
   read_changes(connection, all);
   read_timeline(connection, all);
+  read_latest_minutes(connection, all);
+  for (auto& [id, evidence] : all) order_events(evidence);
+  infer_lives(connection, all);
 
-  Timelines timelines;
-  for (const auto& [id, evidence] : all) {
-    timelines[{evidence.history.admin_project, evidence.history.location}].add(
-        evidence.history.in_timeline.hull());
-  }
-  read_latest_minutes(connection, timelines, all);
   std::vector<ReservationHistory> histories;
   for (auto& [id, evidence] : all) {
     ReservationHistory& history = evidence.history;
-    order_events(evidence);
-    infer_life(evidence, timelines[{history.admin_project, history.location}].hull());
     build_spans(evidence.events, history);
     add_logged_autoscale(evidence);
     histories.push_back(std::move(history));

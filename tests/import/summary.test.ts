@@ -151,3 +151,11 @@ test("a running second without slot time is noted, and a queued one is not", asy
   assert.doesNotMatch((await imported(t, blanked(2))).notes, /no period_slot_ms/);
   assert.match((await imported(t, blanked(3))).notes, /no period_slot_ms in 1 row outside the queue/);
 });
+
+test("a column that one JSON shard has only as null is not reported missing", async (t) => {
+  const slotwise = new Slotwise(t);
+  const { reservation_id: _, ...withoutNulls } = onDemand("free");
+  const shards = [[inAmerica], [withoutNulls]].map((rows) => slotwise.file(jsonLines(rows)));
+  assert.doesNotMatch((await slotwise.answer("import", ...shards)).notes.join(), /reservation_id/);
+  assert.match((await slotwise.answer("import", shards[1])).notes.join(), /has no reservation_id/);
+});

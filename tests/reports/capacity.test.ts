@@ -147,6 +147,7 @@ test("a commitment counts while it is active, and ends if it does not renew", as
     [100, 150, 50],
   );
   expectRow(only(await slotwise.report("commitments")), { capacity_commitment_id: "late" });
+  expectRow(only((await slotwise.answer("sql", "FROM CAPACITY_COMMITMENTS")).rows), { slot_count: 50 });
 });
 
 test("the log says what changed from what, and skips autoscaling steps", async (t) => {

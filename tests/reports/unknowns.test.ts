@@ -179,3 +179,22 @@ test("a filter that no stored job could match is named, and so is an empty store
   assert.match(await under("--team", "Finance"), /No \[\[teams\]\] rule .* 'Finance'/);
   assert.match(await under("--by", "team"), /every job is \(unmapped\)/);
 });
+
+test("a job whose timeline was exported only in part makes use a lower bound", async (t) => {
+  const slotwise = new Slotwise(t);
+  const long = job("long", at("08:59:50"), steady(360, 20));
+  await slotwise.load([[long]]);
+  await slotwise.load([timeline(long).slice(0, 10)], between(at(), at("09:00")));
+  assert.match(await notes(slotwise, "daily"), /at least.*only part of some jobs/);
+  assert.doesNotMatch(await notes(slotwise, "daily", between(at(), at("09:00"))), /at least/);
+  await slotwise.load([timeline(long).slice(10)], between(at("09:00"), at("10:00")));
+  assert.doesNotMatch(await notes(slotwise, "daily"), /at least/);
+});
+
+test("the commitments behind a reservation with no record are unknown", async (t) => {
+  const slotwise = new Slotwise(t);
+  await slotwise.load([[WORK], [commitment("1", 100)]]);
+  expectRow(only(await slotwise.report("daily", "--reservation", "etl")), { committed_slots: null });
+  await slotwise.load([[reservation("etl", 100)]]);
+  expectRow(only(await slotwise.report("daily", "--reservation", "etl")), { committed_slots: 100 });
+});

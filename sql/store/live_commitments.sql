@@ -7,12 +7,9 @@ WITH terms AS (
         SELECT * RENAME (observed_at AS change_timestamp) FROM commitment_snapshots)
   GROUP BY ALL
 )
-SELECT capacity_commitment_id, commitment_plan, slot_count, edition, state,
-  term_start AS commitment_start_time, term_end AS commitment_end_time, renewal_plan, is_flat_rate,
-  project_id, location
+SELECT * REPLACE (term_start AS commitment_start_time, term_end AS commitment_end_time)
 FROM (${current}) LEFT JOIN terms USING (location, project_id, capacity_commitment_id)
 WHERE state IS DISTINCT FROM 'FAILED'
   -- One that was not to renew has ended, even if the last export was made before it did.
   AND (renewal_plan = 'NONE' AND commitment_plan IN ('ANNUAL', 'THREE_YEAR')
        AND term_end > change_timestamp AND term_end <= ${now}) IS NOT TRUE
-ORDER BY term_end, capacity_commitment_id
