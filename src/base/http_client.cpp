@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 #include <memory>
+#include <mutex>
 
 namespace slotwise {
 
@@ -43,7 +44,11 @@ bool is_loopback_http(std::string_view url) {
 std::string url_encoded(std::string_view text) { return std::string(cpr::util::urlEncode(text)); }
 
 WebResponse send_http(const WebRequest& request) {
+  // A new session asks libcurl for its version, which is written to static buffers.
+  static std::mutex starting;
+  std::unique_lock turn(starting);
   cpr::Session session;
+  turn.unlock();
   session.SetUrl(request.url);
   session.SetHeader(cpr::Header(request.headers.begin(), request.headers.end()));
   session.SetRedirect(cpr::Redirect(false));
