@@ -107,6 +107,11 @@ class Import {
                   name_some(empty_files_));
     }
     fallback_.check(notes_);
+    if (given_.to > to_second(request_.now)) {
+      notes_.emplace_back(
+          "--to lies in the future. Reports count the time up to it as read and idle, which lowers "
+          "means and plans, until its rows are imported.");
+    }
     opener_ = {};  // its memory is free for the commit
     return summary(writer_.commit());
   }

@@ -231,7 +231,9 @@ class Router {
     const Second first = works.front().time.from;
     const Second alone_from = before > 0 ? std::max(first, later[before - 1].time.to) : first;
     const double rate_before = total_ms(works) / static_cast<double>(end - first);
-    return end - alone_from >= kDay && silence >= kDay &&
+    // Less than a week on both sides may be a weekly turn, such as the weekend's.
+    const auto [shorter, longer] = std::minmax({end - alone_from, silence});
+    return shorter >= kDay && longer >= 7 * kDay &&
            total_ms(after) >= kLeastMovedShare * rate_before * static_cast<double>(silence);
   }
 

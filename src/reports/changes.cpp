@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "model/reservation_id.h"
 #include "reports/reports.h"
+#include "store/capacity_events.h"
 #include "store/reservation_history.h"
 #include "store/schema.h"
 
@@ -26,9 +27,11 @@ class ChangeLog {
  public:
   ChangeLog(store::Reader& reader, const View& view)
       : view_(view),
-        log_(reader.table(fmt::format("SELECT location, {} FROM {} ORDER BY location, project_id, "
-                                      "{}, change_timestamp, action",
-                                      store::column_list(view), view.table, view.object_field))) {}
+        log_(reader.table(fmt::format("SELECT location, {} FROM ({}) WHERE coalesce(action, '') "
+                                      "NOT IN ('SNAPSHOT', 'ABSENT') "
+                                      "ORDER BY position",
+                                      store::column_list(view),
+                                      store::capacity_events_sql(view.id)))) {}
 
   size_t size() const { return log_.rows.size(); }
   const Value& at(size_t row, std::string_view column) const { return log_.at(row, column); }

@@ -159,3 +159,10 @@ test("a column that one JSON shard has only as null is not reported missing", as
   assert.doesNotMatch((await slotwise.answer("import", ...shards)).notes.join(), /reservation_id/);
   assert.match((await slotwise.answer("import", shards[1])).notes.join(), /has no reservation_id/);
 });
+
+test("a --to in the future is warned of", async (t) => {
+  const slotwise = new Slotwise(t);
+  const file = slotwise.file(jsonLines([inAmerica]));
+  assert.match((await slotwise.answer("import", file, "--to", "2099-01-01")).notes.join(), /in the future/);
+  assert.doesNotMatch((await slotwise.answer("import", file, "--to", "2026-05-05")).notes.join(), /future/);
+});

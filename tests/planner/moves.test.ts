@@ -150,21 +150,23 @@ for (const [how, changes] of [
 }
 
 test("without assignments, a project that has left for good is followed through each move", async (t) => {
-  const app = await loaded(
-    t,
-    [[...hours(0, 24, 100, null), ...hours(24, 48, 100, BI), ...hours(48, 72, 100, ETL)], BOTH],
-    3,
-  );
-  assert.deepEqual((await planned(app, 3)).baselines, { bi: 0, etl: 100 });
+  const jobs = [...hours(0, 24, 100, null), ...hours(24, 192, 100, BI), ...hours(192, 216, 100, ETL)];
+  assert.deepEqual((await planned(await loaded(t, [jobs, BOTH], 9), 9)).baselines, { bi: 0, etl: 100 });
 });
 
 test("jobs overrule an assignment that none of them follows any more", async (t) => {
   const views = [
-    [...hours(0, 24, 100, BI), ...hours(24, 48, 100, ETL)],
+    [...hours(0, 24, 100, BI), ...hours(24, 192, 100, ETL)],
     BOTH,
     [assignment("1", "bi", "shop")],
   ];
-  assert.deepEqual((await planned(await loaded(t, views, 2), 2)).baselines, { bi: 0, etl: 100 });
+  assert.deepEqual((await planned(await loaded(t, views, 8), 8)).baselines, { bi: 0, etl: 100 });
+});
+
+test("a weekend elsewhere is no move", async (t) => {
+  const jobs = [...hours(0, 120, 100, ETL), ...hours(120, 168, 100, null)];
+  const { summary } = await planned(await loaded(t, [jobs, BOTH], 7), 7);
+  expectRow(summary, { monthly_cost_now: (100 * SLOT_MONTH * 5) / 7 });
 });
 
 test("a project that was moved and moved back is whole again", async (t) => {

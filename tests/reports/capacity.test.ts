@@ -239,3 +239,18 @@ test("current capacity is that of each admin project's own last minute", async (
     current_capacity: 300,
   });
 });
+
+test("what is deleted and made again in one second lives on, and what is only made and deleted does not", async (t) => {
+  const slotwise = new Slotwise(t);
+  const [deleted, made] = [changed(at("12:00"), "DELETE"), changed(at("12:00"), "CREATE")];
+  await slotwise.load([
+    [reservation("etl", 100), reservation("etl", 100, 0, deleted), reservation("etl", 300, 0, made)],
+    [reservation("bi", 50, 0, made), reservation("bi", 50, 0, deleted)],
+  ]);
+  expectRow(only(await slotwise.report("reservations")), { reservation_id: ETL, slot_capacity: 300 });
+  expectRow(only(await slotwise.report("utilization")), { avg_capacity: 200 });
+  assert.deepEqual(
+    (await slotwise.report("changes", "--reservation", "etl")).map((row) => row.action),
+    ["DELETE", "CREATE"],
+  );
+});
