@@ -6,6 +6,7 @@ import { DAY, exportsOf, importInto, MILLION, type Shape, START, tenfoldExports 
 import { loadDuckDb, openClickHouse, openDuckDb } from "./peers.ts";
 import { ask, QUESTIONS } from "./questions.ts";
 import { timeEverything } from "./sweep.ts";
+import { timeTextImports } from "./text.ts";
 import { fresh, median, printTable, serve } from "./tools.ts";
 
 const sizeOf = (store: string) => statSync(join(store, "history.duckdb")).size;
@@ -108,6 +109,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   peers,
   increments,
   growth,
+  text: timeTextImports,
   sweep: () => timeEverything(SHAPES),
 };
 

@@ -1,0 +1,49 @@
+// Times the import of text files beside DuckDB's load of the same file into a table.
+
+import { join } from "node:path";
+import { exportsOf, importInto, MILLION } from "./data.ts";
+import { fresh, printTable, run } from "./tools.ts";
+
+const FLAT_JOBS = `SELECT * EXCLUDE (labels, error_result, query_info), to_json(labels) AS labels,
+  error_result.reason AS error_result_reason FROM jobs`;
+
+const STAGES = `list_transform(range(6), lambda id: {id: id, name: 'S0' || id || ': Input', status: 'COMPLETE',
+  start_ms: epoch_ms(start_time), end_ms: epoch_ms(end_time), slot_ms: total_slot_ms // 6,
+  compute_ms_avg: total_slot_ms // 90, compute_ms_max: total_slot_ms // 40, compute_ratio_avg: id / 7,
+  wait_ms_avg: id, wait_ms_max: id * 9, records_read: total_slot_ms * 3, records_written: total_slot_ms,
+  shuffle_output_bytes: total_bytes_processed // 9, steps: [{kind: 'READ', substeps: ['a, b', 'FROM t']}]})`;
+
+const FILES = [
+  ["a million timeline rows", "csv", "FROM timeline LIMIT 1000000"],
+  ["a million timeline rows", "json", "FROM timeline LIMIT 1000000"],
+  ["100,000 jobs with plans", "json", `SELECT *, ${STAGES} AS job_stages FROM jobs LIMIT 100000`],
+  ["a million jobs", "csv", FLAT_JOBS],
+  ["a million jobs", "json", "FROM jobs"],
+];
+
+export async function timeTextImports(): Promise<void> {
+  const exports = await exportsOf(MILLION);
+  const views = ["jobs", "timeline"].map(
+    (name) => `CREATE VIEW ${name} AS FROM '${exports}/${name}.parquet';`,
+  );
+  const rows = [];
+  for (const [content, format, select] of FILES) {
+    const folder = fresh("text");
+    const file = join(folder, `rows.${format}`);
+    await run("duckdb", ["-c", `SET TimeZone = 'UTC'; ${views.join("")} COPY (${select}) TO '${file}'`]);
+    const ours = await importInto(fresh("store"), Promise.resolve(file));
+    const raw = await run("duckdb", [
+      join(folder, "raw.duckdb"),
+      "-c",
+      `CREATE TABLE loaded AS FROM '${file}'`,
+    ]);
+    rows.push({
+      file: `${content}, ${format}`,
+      "Slotwise s": ours.seconds,
+      "DuckDB s": raw.seconds,
+      "Slotwise ÷ DuckDB": ours.seconds / raw.seconds,
+      "peak MiB": ours.peakMebibytes,
+    });
+  }
+  printTable("Text formats", rows);
+}
