@@ -56,6 +56,7 @@ class TimelineMapper : public RowMapper {
       read_reservation(row);
     }
     for (const JobSecond& second : seconds_) place_->add(second.second);
+    if (!has_seconds_) count_whole_minutes();
     store::JobRef job{place_->location, row.text(project_id_), row.text(job_id_)};
     if (job.job_id.empty()) row.refuse_missing("job_id");
     if (job.project_id.empty()) job.project_id = target_.project;
@@ -64,16 +65,29 @@ class TimelineMapper : public RowMapper {
   }
 
   std::optional<std::string> finish(const std::string& file_name, Dialect /*dialect*/) override {
-    if (rows_without_slot_time_ == 0) return std::nullopt;
-    if (!has_slot_time_) {
+    if (rows_without_slot_time_ > 0 && !has_slot_time_) {
       throw Error("{}: no row has a value in period_slot_ms. {}", file_name, kExportAdvice);
     }
+    if (!has_seconds_ && whole_minutes_ >= kTellingMinutes) {
+      return fmt::format(
+          "Every period_start in {} is a whole minute. Each row is read as one second of a job, so "
+          "if its times were rounded or its rows summed, use and peaks are wrong. {}.",
+          file_name, kExportAdvice);
+    }
+    if (rows_without_slot_time_ == 0) return std::nullopt;
     return fmt::format(
         "{} has no period_slot_ms in {} outside the queue. Use in such a second is taken as 0.",
         file_name, counted(rows_without_slot_time_, "row"));
   }
 
  private:
+  static constexpr int64_t kTellingMinutes = 10;  // too many to be chance
+
+  void count_whole_minutes() {
+    for (const JobSecond& second : seconds_) has_seconds_ |= second.second % kMinute != 0;
+    whole_minutes_ += std::ssize(seconds_);
+  }
+
   void read_seconds(RowReader& row) {
     seconds_.clear();
     store::for_each_job_second(row.packed_seconds(), 0, [&](const JobSecond& second) {
@@ -134,6 +148,8 @@ class TimelineMapper : public RowMapper {
   std::string reservation_;
   FileExtent::Place* place_ = nullptr;
   bool has_slot_time_ = false;
+  bool has_seconds_ = false;
+  int64_t whole_minutes_ = 0;  // rows, until one has seconds
   int64_t rows_without_slot_time_ = 0;
 };
 

@@ -74,7 +74,9 @@ class Projection {
       const auto member = std::ranges::find(
           members, wanted, [](const Described& candidate) { return snake_case(candidate.name); });
       const bool found = member != members.end();
-      const std::string value = found ? fmt::format("s[{}]", store::quoted(member->name)) : "NULL";
+      std::string value = found ? fmt::format("s[{}]", store::quoted(member->name)) : "NULL";
+      // pandas holds integers that may be null as doubles.
+      if (found && member->type == "DOUBLE") value = fmt::format("nullif({}, 'nan')", value);
       if (numbers.empty() && !(found && member->type.starts_with("TIMESTAMP"))) return std::nullopt;
       numbers.push_back(numbers.empty() ? fmt::format("epoch_us({})", value) : value + "::BIGINT");
     }

@@ -172,3 +172,12 @@ test("per_second_details is the same from JSON, Parquet and pandas' CSV", async 
     [0, 50],
   );
 });
+
+test("NaN in a Parquet file's per_second_details is null", async (t) => {
+  const slotwise = new Slotwise(t);
+  const details = `[{'start_time': period_start::TIMESTAMP, 'autoscale_current_slots': 50::DOUBLE,
+    'lent_slots': 'nan'::DOUBLE}] AS per_second_details`;
+  const file = parquet(slotwise, minutes("etl", 0).slice(0, 2), `period_start, reservation_id, ${details}`);
+  await slotwise.run("import", file);
+  expectRow(only(await slotwise.report("bill"), { kind: "autoscale" }), { slot_seconds: 100 });
+});

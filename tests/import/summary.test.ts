@@ -166,3 +166,15 @@ test("a --to in the future is warned of", async (t) => {
   assert.match((await slotwise.answer("import", file, "--to", "2099-01-01")).notes.join(), /in the future/);
   assert.doesNotMatch((await slotwise.answer("import", file, "--to", "2026-05-05")).notes.join(), /future/);
 });
+
+test("a timeline whose times were rounded to the minute is warned of", async (t) => {
+  const slotwise = new Slotwise(t);
+  const seconds = timeline(job("a", at("10:00"), steady(1, 30)));
+  const notes = async (rows: Row[]) =>
+    (await slotwise.answer("import", slotwise.file(jsonLines(rows)))).notes.join();
+  assert.match(
+    await notes(seconds.map((row) => ({ ...row, period_start: at("10:00") }))),
+    /is a whole minute/,
+  );
+  assert.doesNotMatch(await notes(seconds), /whole minute/);
+});
