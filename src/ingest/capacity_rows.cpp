@@ -17,6 +17,7 @@ class CapacityMapper : public RowMapper {
     check_max_slots(row);
 
     FileExtent::Place& place = target_.extent.place(locations_.read(row));
+    place.admin_projects.insert(to_text(values_[project_]));
     if (time_) place.add(to_second(std::get<Time>(values_[*time_]).micros));
     if (reservation_id_) {
       values_[*reservation_id_] =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "ingest/locations.h"
@@ -14,7 +15,8 @@ class FileExtent {
  public:
   struct Place {
     std::string location;
-    Window rows{kForever, 0};  // from the first row's second to just after the last's
+    Window rows{kForever, 0};              // from the first row's second to just after the last's
+    std::set<std::string> admin_projects;  // of a capacity view's rows
 
     void add(Second time) { rows = {std::min(rows.from, time), std::max(rows.to, time + 1)}; }
   };

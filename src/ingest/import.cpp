@@ -219,7 +219,11 @@ class Import {
     const Window covered = given_.covered(rows.hull());
     for (const auto& [location, place] : extent.places()) {
       if (covered.empty()) break;
-      writer_.add_coverage({view.id, location, scope, ""}, covered);
+      if (place.admin_projects.empty())
+        writer_.add_coverage({view.id, location, scope, ""}, covered);
+      for (const std::string& admin_project : place.admin_projects) {
+        writer_.add_coverage({view.id, location, scope, admin_project}, covered);
+      }
       totals_[view.id].covered.add(covered);
     }
     if (view.is_job_view()) writer_.end_job_source(covered.to);

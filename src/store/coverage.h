@@ -33,7 +33,7 @@ struct Coverage {
   // When either job view was read: in one location, or in any if `location` is empty.
   WindowSet jobs(std::string_view location = {}) const;
   std::vector<std::string> job_locations() const;
-  // When a capacity view was read for an admin project. A file may be of any admin project.
+  // When a capacity view was read for an admin project. A file without rows names none.
   WindowSet capacity(ViewId id, std::string_view location, std::string_view admin_project) const;
 };
 

@@ -9,6 +9,7 @@
 
 #include "model/reservation_id.h"
 #include "store/capacity_events.h"
+#include "store/coverage.h"
 #include "store/reservation_id.h"
 #include "store/sql.h"
 #include "store/timeline_lives.h"
@@ -146,17 +147,19 @@ void infer_life(Evidence& evidence, const TimelineLives& lives, const Coverage& 
 }
 
 void infer_lives(Connection& connection, EvidenceById& all) {
-  std::vector<const ReservationHistory*> timed;
-  for (const auto& [id, evidence] : all) {
-    if (!evidence.runs.empty()) timed.push_back(&evidence.history);
+  std::map<Place, std::vector<Evidence*>> timed;
+  for (auto& [id, evidence] : all) {
+    if (evidence.runs.empty()) continue;
+    timed[{evidence.history.admin_project, evidence.history.location}].push_back(&evidence);
   }
   if (timed.empty()) return;
   const Coverage coverage = read_coverage(connection);
-  std::map<Place, TimelineLives> lives;
-  for (const ReservationHistory* history : timed) {
-    const Place place{history->admin_project, history->location};
-    const auto found = lives.try_emplace(place, timed, *history, coverage).first;
-    infer_life(all.at(history->id), found->second, coverage);
+  for (const auto& [place, neighbours] : timed) {
+    std::vector<WindowSet> minutes;
+    for (const Evidence* evidence : neighbours) minutes.push_back(evidence->history.in_timeline);
+    const TimelineLives lives(
+        minutes, coverage.capacity(ViewId::reservations_timeline, place.second, place.first));
+    for (Evidence* evidence : neighbours) infer_life(*evidence, lives, coverage);
   }
 }
 

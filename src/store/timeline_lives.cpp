@@ -1,7 +1,5 @@
 #include "store/timeline_lives.h"
 
-#include <algorithm>
-
 namespace slotwise::store {
 namespace {
 
@@ -12,23 +10,16 @@ constexpr Second kRaggedEdge = 5 * kMinute;
 
 }  // namespace
 
-TimelineLives::TimelineLives(const std::vector<const ReservationHistory*>& all,
-                             const ReservationHistory& place, const Coverage& coverage) {
-  WindowSet in_location;
-  for (const ReservationHistory* reservation : all) {
-    if (reservation->location != place.location) continue;
-    in_location.add(reservation->in_timeline);
-    if (reservation->admin_project != place.admin_project) continue;
-    for (const Window run : reservation->in_timeline) {
-      first_minute_ = std::min(first_minute_, run.from);
+TimelineLives::TimelineLives(const std::vector<WindowSet>& minutes_of_each, const WindowSet& read) {
+  WindowSet listed;
+  for (const WindowSet& minutes : minutes_of_each) {
+    listed.add(minutes);
+    for (const Window run : minutes) {
       if (run.seconds() >= kUnbrokenRun) every_minute_.add(run);
     }
   }
-  // A file's coverage names no admin project, so it vouches only for minutes in which none has
-  // rows.
-  const WindowSet read =
-      coverage.capacity(ViewId::reservations_timeline, place.location, place.admin_project);
-  for (const Window silence : in_location.gaps(every_minute_.hull())) {
+  first_minute_ = listed.hull().from;
+  for (const Window silence : listed.gaps(every_minute_.hull())) {
     if (read.seconds_in(silence) == silence.seconds() && every_minute_.contains(silence.from - 1) &&
         every_minute_.contains(silence.to)) {
       every_minute_.add(silence);

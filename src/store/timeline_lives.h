@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "model/capacity.h"
-#include "store/coverage.h"
+#include "base/window_set.h"
 
 namespace slotwise::store {
 
@@ -12,9 +11,8 @@ namespace slotwise::store {
 // a missing minute shows a deletion only where the export is seen to list every minute.
 class TimelineLives {
  public:
-  // `place` is any reservation of the admin project and location.
-  TimelineLives(const std::vector<const ReservationHistory*>& all, const ReservationHistory& place,
-                const Coverage& coverage);
+  // The minutes of each of its reservations in one location, and when the view was read there.
+  TimelineLives(const std::vector<WindowSet>& minutes_of_each, const WindowSet& read);
 
   // Whether the timeline had begun before this reservation's first minute.
   bool shows_creation(const WindowSet& own_minutes) const;
@@ -22,7 +20,7 @@ class TimelineLives {
   std::vector<Second> deletions(const WindowSet& own_minutes) const;
 
  private:
-  Second first_minute_ = kForever;
+  Second first_minute_ = 0;
   WindowSet every_minute_;  // where a living reservation would have a row
 };
 

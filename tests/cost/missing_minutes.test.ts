@@ -28,6 +28,17 @@ test("a reservation is not billed between its deletion and its next creation", a
   });
 });
 
+test("each admin project's timeline speaks only for itself", async (t) => {
+  const other = bi.map((row) => ({ ...row, project_id: "other", reservation_id: "other:US.bi" }));
+  const [night, evening] = [etl.slice(0, 360), etl.slice(1080)];
+  const deleted = await loaded(t, [[...night, ...evening], other, [TRIFLE]]);
+  await expectCosts(deleted, { [ETL]: 72, "other:US.bi": 72 });
+
+  const unread = await loaded(t, [other, [TRIFLE]]);
+  await unread.load([night, evening], []);
+  await expectCosts(unread, { [ETL]: 144, "other:US.bi": 72 });
+});
+
 test("the timeline tells of lives that the changes have forgotten or not yet seen", async (t) => {
   const lives = [...etl.slice(0, 60), ...etl.slice(600, 660)];
   const slotwise = await loaded(t, [lives, bi, [TRIFLE]]);
