@@ -7,6 +7,7 @@
 #include "analysis/window_options.h"
 #include "base/text.h"
 #include "model/reservation_id.h"
+#include "reports/job_filters.h"
 #include "reports/reports.h"
 #include "store/capacity_events.h"
 #include "store/reservation_history.h"
@@ -118,6 +119,7 @@ Answer changes(store::Reader& reader, const Request& request) {
   }
   std::ranges::stable_sort(answer.table.rows, {},
                            [](const Row& row) { return std::get<Time>(row.front()); });
+  answer.notes.append_range(notes_on_job_filters(selection));
   return answer;
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/selection.h"
 #include "base/text.h"
+#include "reports/job_filters.h"
 #include "reports/reports.h"
 #include "store/capacity_events.h"
 #include "store/reservation_history.h"
@@ -57,6 +58,7 @@ Answer reservations(store::Reader& reader, const Request& request) {
                                {"current", store::current_objects_sql(ViewId::reservation_changes)},
                                {"where", capacity_filter(selection)}}))};
   add_timeline_reservations(selection, answer.table);
+  answer.notes = notes_on_job_filters(selection);
   return answer;
 }
 
@@ -108,7 +110,7 @@ Answer commitments(store::Reader& reader, const Request& request) {
     return !selection.includes(Pool{text_of(row, "project_id"), text_of(row, "location"),
                                     store::pool_edition(text_of(row, "edition"))});
   });
-  return {std::move(table)};
+  return {std::move(table), notes_on_job_filters(selection)};
 }
 
 }  // namespace slotwise::reports

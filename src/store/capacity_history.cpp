@@ -46,6 +46,8 @@ std::vector<CommitmentSpan> read_commitments(Connection& connection) {
                         rows.optional_integer(kOwn + 5),
                         rows.optional_integer(kOwn + 6),
                         is_assumed(rows)};
+    // A renewal leaves the start time as it was, so the commitment held nothing before it.
+    if (span.assumed && span.start_time) span.window.from = to_second(*span.start_time);
     // The export may begin after the purchase, and end before the expiry.
     if (rows.integer(kIsFirst) != 0 && rows.text(kOwn + 7) == "UPDATE" && span.start_time) {
       span.window.from = std::min(span.window.from, to_second(*span.start_time));

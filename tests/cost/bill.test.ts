@@ -242,3 +242,10 @@ describe("prices", () => {
     }
   });
 });
+
+test("a commitment known from a snapshot is billed from its start time", async (t) => {
+  const { change_timestamp, action, ...held } = commitment("1", 100, { commitment_start_time: at("18:00") });
+  const slotwise = await loaded(t, [[held], [TRIFLE]]);
+  expectRow({ cost: sum(await slotwise.report("bill")) }, { cost: 115.2 / 4 });
+  expectNote(await slotwise.answer("report", "commitments", "--user", "kim@example.com"), /do not apply/);
+});
