@@ -71,7 +71,7 @@ class Translator {
       if (word.ends_with("datetime")) translate_datetime();
     } else {
       start_value();
-      if (word == "None" || word == "nan" || word == "NaT" || word == "<NA>") {
+      if (word == "None" || word == "nan" || word == "NaN" || word == "NaT" || word == "<NA>") {
         json_ += "null";
       } else if (word == "True" || word == "np.True_" || word == "False" || word == "np.False_") {
         json_ += word.contains('T') ? "true" : "false";

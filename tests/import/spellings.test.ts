@@ -181,3 +181,12 @@ test("NaN in a Parquet file's per_second_details is null", async (t) => {
   await slotwise.run("import", file);
   expectRow(only(await slotwise.report("bill"), { kind: "autoscale" }), { slot_seconds: 100 });
 });
+
+test("NaN in a Parquet file's stages is null", async (t) => {
+  const slotwise = new Slotwise(t);
+  const stages =
+    "[{'id': 0, 'name': 'S00', 'slot_ms': 7::DOUBLE, 'records_read': 'nan'::DOUBLE}] AS job_stages";
+  await slotwise.run("import", parquet(slotwise, JOBS.slice(0, 1), `*, ${stages}`));
+  const { stages: found } = await slotwise.answer("job", "007");
+  expectRow((found as Row[])[0], { total_slot_ms: 7, records_read: null });
+});
