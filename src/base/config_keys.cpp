@@ -56,6 +56,7 @@ const std::vector<std::string_view>& config_key_patterns() {
 
       // The replay.
       "replay.fluid_reservations",
+      "replay.max_jobs",
       "replay.reservation_fairness",
 
       // Serving and alerts.

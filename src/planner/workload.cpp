@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cost/ledger.h"
@@ -19,6 +20,20 @@ namespace {
 
 // A job with no timeline rows for this long is replayed as two.
 constexpr Second kLongestSilence = kHour;
+
+// A replay holds every second of every job in memory.
+void refuse_too_many_jobs(const analysis::Selection& selection) {
+  constexpr double kUsualMostJobs = 20e6;
+  const double most = selection.request().config.number("replay.max_jobs").value_or(kUsualMostJobs);
+  const auto jobs = static_cast<double>(
+      selection.reader().integer("SELECT count(*) FROM job_facts WHERE " +
+                                 store::times_in("creation_time", selection.window)));
+  if (jobs <= most) return;
+  throw UsageError(
+      "the window holds {} jobs, and a replay takes at most {}, at about 300 bytes of memory each. "
+      "Choose fewer days, or raise replay.max_jobs in the configuration",
+      readable_number(jobs), readable_number(most));
+}
 
 using CoveredByLocation = std::map<std::string, WindowSet, std::less<>>;
 
@@ -88,6 +103,7 @@ std::shared_ptr<Workload> Workload::of(const analysis::Selection& selection) {
       "latest workload", [] { return std::make_shared<Latest>(); });
   const std::scoped_lock lock(latest.mutex);
   if (!latest.workload || latest.workload->window != selection.window) {
+    refuse_too_many_jobs(selection);
     latest.workload.reset();  // so that two are never held at once
     const Second from = selection.window.from;
     auto warm_up =
