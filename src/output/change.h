@@ -15,8 +15,9 @@ struct Resize {
   ReservationSettings from;
   ReservationSettings to;
 
-  // Sizes together may not pass the regional quota, so those that shrink are applied first.
-  bool shrinks() const;
+  // Lower steps are applied first. Sizes together may not pass the regional quota, so those that
+  // grow come last. Cuts are rationed while baselines exceed commitments, so they precede raises.
+  int step() const;
 };
 
 struct Purchase {

@@ -90,11 +90,11 @@ std::string statement(const FluidList& list) {
 
 }  // namespace
 
-bool Resize::shrinks() const {
+int Resize::step() const {
   const auto size = [](const ReservationSettings& settings) {
     return settings.slot_capacity + settings.most_autoscaled_slots();
   };
-  return size(to) < size(from);
+  return (size(to) > size(from) ? 2 : 0) + (to.slot_capacity > from.slot_capacity ? 1 : 0);
 }
 
 std::string Lapse::advice() const {
@@ -134,11 +134,9 @@ std::string to_ddl(const Change& change) {
   for (const Lapse& lapse : change.lapses) parts.push_back(statement(lapse));
   if (change.not_before > 0) parts.push_back(guard(change.not_before));
   for (const Purchase& purchase : change.purchases) parts.push_back(statement(purchase));
-  for (const bool shrinking : {true, false}) {
-    for (const Resize& resize : change.resizes) {
-      if (resize.shrinks() == shrinking) parts.push_back(statement(resize));
-    }
-  }
+  std::vector<Resize> resizes = change.resizes;
+  std::ranges::stable_sort(resizes, {}, &Resize::step);
+  for (const Resize& resize : resizes) parts.push_back(statement(resize));
   for (const FluidList& list : change.fluid_lists) parts.push_back(statement(list));
   for (const Cancellation& one : change.cancellations) parts.push_back(statement(one));
   return join(parts, "\n");

@@ -74,8 +74,7 @@ std::vector<std::string> applied_before(const Change& change, const Resize& resi
     addresses.push_back(fmt::format("{}.{}", kCommitment, label(purchase.pool, purchase.id)));
   }
   for (const Resize& other : change.resizes) {
-    if (resize.shrinks() || !other.shrinks() || other.pool.location != resize.pool.location)
-      continue;
+    if (other.step() >= resize.step() || other.pool.location != resize.pool.location) continue;
     addresses.push_back(fmt::format("{}.{}", kReservation, label(other.pool, other.name)));
   }
   return addresses;

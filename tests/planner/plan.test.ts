@@ -363,3 +363,22 @@ test("a region with no price gets sizes but no costs, and an empty store gets no
   expectRow(summary(answer), { monthly_cost_now: null, monthly_cost_planned: null });
   assert.match(notes(answer), /No price is known/);
 });
+
+test("a baseline is cut before another is raised, though both reservations shrink", async (t) => {
+  const app = new Slotwise(t);
+  const alone = { ignore_idle_slots: true };
+  // bi is busy all day, so the commitment moves to it from etl, which is all but idle.
+  await app.load([
+    [block("day", 400, 0, 24, { reservation_id: BI }), block("short", 50, 0, 1)],
+    [reservation("bi", 0, 1000, alone), reservation("etl", 400, 1000, alone)],
+    [commitment("1", 400)],
+  ]);
+  const sizes = ["bi.slot_capacity=400", "bi.autoscale_max_slots=0", "etl.slot_capacity=0"];
+  const options = [...sizes, "etl.autoscale_max_slots=50"].flatMap((size) => ["--set", size]);
+  assert.match(await change(app, "ddl", "--brief", ...options), /us\.etl`.*slot_capacity = 0.*us\.bi`/s);
+  const terraform = await change(app, "terraform", "--brief", ...options);
+  assert.deepEqual(
+    terraform.match(/depends_on = \[[^\]]*\]/g)?.map((list) => list.includes("_etl,")),
+    [true],
+  );
+});
