@@ -27,12 +27,14 @@ CREATE TABLE job_facts (
   counted BOOLEAN,           -- counts as a job: not a script, or one that failed by itself
   seen_until TIMESTAMP,      -- an unfinished job runs or waits until then
   use_from BIGINT,           -- the periods of its rows in job_use lie from here
-  use_to BIGINT              -- up to here
+  use_to BIGINT,             -- up to here; without any, both are the quarter of its creation
+  use_estimated BOOLEAN,
+  first_slot_ms BIGINT,      -- its first row of job_use, unless that is in another reservation
+  first_seconds BLOB USING COMPRESSION uncompressed
 );
 
--- One row for each job, reservation and quarter of an hour. The job's own columns are repeated, so
--- that no report needs a join. Every time zone's hours are made of whole quarters.
-CREATE TABLE job_use (
+-- The other rows of job_use. Few jobs have any.
+CREATE TABLE later_use (
   period BIGINT NOT NULL,
   job_key BIGINT NOT NULL,
   location VARCHAR NOT NULL,
@@ -46,8 +48,17 @@ CREATE TABLE job_use (
   counted BOOLEAN,    -- false for a script parent
   estimated BOOLEAN,  -- spread from the job's total, for want of timeline rows
   slot_ms BIGINT,
-  seconds BLOB USING COMPRESSION zstd  -- src/store/job_seconds.h
+  seconds BLOB USING COMPRESSION uncompressed  -- src/store/job_seconds.h
 );
+
+-- One row for each job, reservation and quarter of an hour. Each has the job's own columns, so that
+-- no report needs a join. Every time zone's hours are made of whole quarters.
+CREATE VIEW job_use AS
+SELECT use_from AS period, job_key, location, reservation_id, edition, project_id, user_email,
+  job_type, labels, query_hash, NOT is_script AS counted, use_estimated AS estimated,
+  first_slot_ms AS slot_ms, first_seconds AS seconds
+FROM job_facts WHERE first_slot_ms IS NOT NULL
+UNION ALL FROM later_use;
 
 -- Per-second sums over jobs, for each reservation and UTC hour.
 CREATE TABLE demand_hours (
@@ -59,7 +70,7 @@ CREATE TABLE demand_hours (
   peak_slot_ms BIGINT,
   peak_running_jobs BIGINT,
   peak_pending_jobs BIGINT,
-  seconds BLOB USING COMPRESSION zstd  -- src/store/demand_packing.h
+  seconds BLOB USING COMPRESSION uncompressed  -- src/store/demand_packing.h
 );
 
 -- Peaks cannot be summed across reservations, so each location has its own. NULL is all locations.

@@ -6,5 +6,5 @@ WHERE location = ${location} AND ${created}
   AND (use_from = use_to OR (use_from >= ${from} AND use_to <= ${to}))
   AND coalesce(epoch_us(end_time) < ${to} * 1000000::BIGINT, true);
 
-DELETE FROM job_use WHERE ${periods} AND job_key IN (FROM dropped_jobs);
+DELETE FROM later_use WHERE ${periods} AND job_key IN (FROM dropped_jobs);
 DELETE FROM job_facts WHERE ${created} AND job_key IN (FROM dropped_jobs);

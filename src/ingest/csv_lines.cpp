@@ -10,6 +10,12 @@
 namespace slotwise::ingest {
 namespace {
 
+bool has_odd_quotes(std::string_view text) {
+  uint8_t count = 0;  // narrow, so that the compiler counts many letters at once
+  for (const char letter : text) count += letter == '"' ? 1 : 0;
+  return count % 2 == 1;
+}
+
 // The records of a file, each of which may span lines within quotes.
 class CsvRecords {
  public:
@@ -27,7 +33,7 @@ class CsvRecords {
       const std::string_view rest = std::string_view(buffer_).substr(at_);
       for (size_t end = rest.find('\n', size); end != rest.npos; end = rest.find('\n', size)) {
         const std::string_view line = rest.substr(size, end - size);
-        if (line.contains('"')) quoted ^= std::ranges::count(line, '"') % 2 == 1;
+        quoted ^= has_odd_quotes(line);
         size = end + 1;
         // A lone quote within a cell opens nothing, so quotes are trusted only so far.
         if (!quoted || size > kMebibyte) return take(size);
@@ -51,8 +57,8 @@ class CsvRecords {
 
 bool is_filler(std::string_view record) {
   const bool is_empty = record.find_first_not_of(" \t\r\n,;|\"") == std::string_view::npos;
-  return (is_empty && std::ranges::count(record, '"') % 2 == 0) ||
-         record.starts_with("\rWaiting on ") || record.starts_with("Waiting on bqjob");
+  return (is_empty && !has_odd_quotes(record)) || record.starts_with("\rWaiting on ") ||
+         record.starts_with("Waiting on bqjob");
 }
 
 bool measure_if_tidy(CsvRecords records, TidyCsv& csv) {
@@ -61,6 +67,7 @@ bool measure_if_tidy(CsvRecords records, TidyCsv& csv) {
   const bool has_returns = record.ends_with("\r\n");
   for (; !record.empty(); record = records.next(), ++csv.lines) {
     csv.ends_within_line = !record.ends_with('\n') && !record.ends_with('\r');
+    csv.longest_record_bytes = std::max(csv.longest_record_bytes, record.size());
     if (is_filler(record)) return false;
     if (!csv.ends_within_line && record.ends_with("\r\n") != has_returns) return false;
   }
@@ -73,6 +80,7 @@ TidyCsv tidy_copy(CsvRecords records) {
   for (std::string_view record = records.next(); !record.empty(); record = records.next()) {
     csv.ends_within_line = !record.ends_with('\n') && !record.ends_with('\r') && !is_filler(record);
     if (is_filler(record)) continue;
+    csv.longest_record_bytes = std::max(csv.longest_record_bytes, record.size());
     ++csv.lines;
     if (record.ends_with("\r\n")) {
       tidied.append(record.substr(0, record.size() - 2)).push_back('\n');

@@ -11,6 +11,7 @@ namespace slotwise::ingest {
 struct TidyCsv {
   OpenFile file;
   int64_t lines = 0;
+  size_t longest_record_bytes = 0;
   bool ends_within_line = false;
 };
 

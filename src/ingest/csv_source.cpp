@@ -92,11 +92,14 @@ std::unique_ptr<RowSource> open_csv(const store::Database& database, const std::
     query.columns.push_back({column, fmt::format("c{}", declared.size())});
     declared.push_back(query.columns.back().sql + ": 'VARCHAR'");
   }
+  // DuckDB's buffers must hold a row, but small ones are reused and stay in the cache.
+  const size_t longest_row =
+      csv.longest_record_bytes < kMebibyte / 4 ? 3 * kMebibyte : kLongestCsvRow;
   query.from = fmt::format(
       "read_csv({}, columns = {{{}}}, delim = {}, header = true, auto_detect = false, "
       "quote = '\"', escape = '\"', compression = 'none', max_line_size = {}, buffer_size = {})",
-      store::quoted(path), join(declared, ", "), store::quoted({&header.separator, 1}),
-      kLongestCsvRow, kLongestCsvRow + kMebibyte);
+      store::quoted(path), join(declared, ", "), store::quoted({&header.separator, 1}), longest_row,
+      longest_row + kMebibyte);
   query.dialect = {.separator = header.separator, .ends_within_line = csv.ends_within_line};
   query.expected_rows = csv.lines;
   query.explain = [name](std::string_view failure) { return explain_csv_failure(name, failure); };

@@ -87,15 +87,15 @@ bool is_bq_chatter(std::string_view line) {
   return std::ranges::any_of(kStarts, [&](auto start) { return line.starts_with(start); });
 }
 
-const store::Database& SourceOpener::database() {
-  if (!database_) {
-    database_.emplace("", store::Database::Settings{{"memory_limit", "768MB"},
-                                                    {"threads", "2"},
-                                                    {"temp_directory", ""},
-                                                    {"enable_external_file_cache", "false"}});
-    register_timeline_runs(*database_);
+const store::Database& SourceOpener::database(int threads) {
+  if (!databases_.contains(threads)) {
+    const store::Database::Settings settings{{"memory_limit", "768MB"},
+                                             {"threads", std::to_string(threads)},
+                                             {"temp_directory", ""},
+                                             {"enable_external_file_cache", "false"}};
+    register_timeline_runs(databases_.try_emplace(threads, "", settings).first->second);
   }
-  return *database_;
+  return databases_.at(threads);
 }
 
 std::unique_ptr<RowSource> SourceOpener::open(const InputFile& file) {
@@ -103,7 +103,7 @@ std::unique_ptr<RowSource> SourceOpener::open(const InputFile& file) {
   std::string start;
   bytes.read(start, kMebibyte);
   if (start.starts_with("PAR1")) {
-    return open_parquet(database(), file.name,
+    return open_parquet(database(2), file.name,
                         bytes.is_packed() ? unpacked(file) : open_file(file));
   }
   std::string_view head = start;
@@ -125,7 +125,8 @@ std::unique_ptr<RowSource> SourceOpener::open(const InputFile& file) {
         file.name, head.substr(0, head.find_first_of("\r\n")), kExportAdvice);
   }
   const size_t offset = start.size() - head.size() + header->offset;
-  return open_csv(database(), file.name, tidy_csv(file, offset), *header);
+  // One thread parses as fast as the rows are converted, and would only spin waiting for a second.
+  return open_csv(database(1), file.name, tidy_csv(file, offset), *header);
 }
 
 }  // namespace slotwise::ingest

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -21,9 +22,9 @@ class SourceOpener {
   std::unique_ptr<RowSource> open(const InputFile& file);
 
  private:
-  const store::Database& database();
+  const store::Database& database(int threads);
 
-  std::optional<store::Database> database_;  // never the store's, which may not touch files
+  std::map<int, store::Database> databases_;  // never the store's, which may not touch files
 };
 
 // A line that bq prints beside its results.

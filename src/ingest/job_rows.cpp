@@ -1,5 +1,7 @@
 #include "ingest/job_rows.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "store/job_seconds.h"
 
@@ -166,8 +168,14 @@ JobFields::JobFields(const View& view)
 }
 
 Job JobFields::read(RowReader& row) {
+  if (row.present() != columns_seen_) {
+    columns_seen_ = row.present();
+    given_.clear();
+    std::ranges::copy_if(fields_, std::back_inserter(given_),
+                         [&](const Mapped& mapped) { return row.may_have(mapped.id); });
+  }
   Job job;
-  for (const auto [field, id] : fields_) {
+  for (const auto [field, id] : given_) {
     if (field->job_text != nullptr) {
       job.*field->job_text = row.text(id);
     } else {

@@ -22,6 +22,8 @@ class JobFields {
     ColumnId id;
   };
   std::vector<Mapped> fields_;
+  std::vector<Mapped> given_;  // those that these columns may hold
+  ColumnSet columns_seen_;
   ColumnId start_time_;
   ColumnId end_time_;
   ColumnId table_project_ = column_id("destination_table.project_id");

@@ -28,10 +28,13 @@ bool is_location(std::string_view canonical) {
          canonical.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == canonical.npos;
 }
 
-void LocationColumns::remember(std::string_view reservation_id) {
-  reservation_ = reservation_id;
-  const auto id = ReservationId::parse(reservation_id);
-  of_reservation_ = id ? id->location : "";
+const std::string& LocationColumns::of_reservation(std::string_view reservation_id) {
+  const size_t number = reservations_.number({&reservation_id, 1});
+  if (number == of_reservations_.size()) {
+    const auto id = ReservationId::parse(reservation_id);
+    of_reservations_.push_back(id ? id->location : "");
+  }
+  return of_reservations_[number];
 }
 
 const std::string& LocationColumns::read_other(RowReader& row) {

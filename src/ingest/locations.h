@@ -8,6 +8,7 @@
 #include "ingest/formats.h"
 #include "ingest/row_reader.h"
 #include "model/reservation_id.h"
+#include "store/key_numbers.h"
 
 namespace slotwise::ingest {
 
@@ -20,8 +21,8 @@ class LocationColumns {
   const std::string& read(RowReader& row) { return read(row, row.text(reservation_id_)); }
   const std::string& read(RowReader& row, std::string_view reservation_id) {
     if (is_reserved(reservation_id)) {
-      if (reservation_id != reservation_) remember(reservation_id);
-      if (!of_reservation_.empty()) return of_reservation_;
+      if (const std::string& location = of_reservation(reservation_id); !location.empty())
+        return location;
     }
     return read_other(row);
   }
@@ -29,14 +30,14 @@ class LocationColumns {
   bool has_other_columns(const RowReader& row) const { return row.has(location_) || row.has(ddl_); }
 
  private:
-  void remember(std::string_view reservation_id);
+  const std::string& of_reservation(std::string_view reservation_id);
   const std::string& read_other(RowReader& row);
 
   ColumnId reservation_id_ = column_id("reservation_id");
   ColumnId location_ = column_id("location");
   ColumnId ddl_ = column_id("ddl");
-  std::string reservation_;
-  std::string of_reservation_;
+  store::KeyNumbers reservations_;
+  std::vector<std::string> of_reservations_;
   std::string other_;
 };
 

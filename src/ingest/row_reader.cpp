@@ -1,5 +1,7 @@
 #include "ingest/row_reader.h"
 
+#include <ankerl/unordered_dense.h>
+
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -21,11 +23,13 @@ int64_t most_of(std::string_view path) {
   return path.contains("slot") ? kMostSlots : std::numeric_limits<int64_t>::max();
 }
 
-bool spells_null(std::string_view written) {
+inline bool spells_null(std::string_view written) {
   constexpr std::array<std::string_view, 14> kNulls{"null", "NULL", "Null", "None", "NaN",
                                                     "nan",  "NaT",  "<NA>", "NA",   "N/A",
                                                     "n/a",  "#N/A", "\\N",  "-"};
-  return !written.empty() && written.size() <= 4 && std::ranges::contains(kNulls, written);
+  if (written.empty() || written.size() > 4) return false;
+  return ((written[0] | ' ') == 'n' || std::string_view("<#\\-").contains(written[0])) &&
+         std::ranges::contains(kNulls, written);
 }
 
 std::string canonical_reservation(std::string_view written) {
@@ -82,7 +86,7 @@ RowReader::RowReader(std::string file_name, Dialect dialect, Survey survey)
     : file_name_(std::move(file_name)),
       survey_(std::move(survey)),
       spelling_{dialect.separator},
-      texts_(columns_.size()),
+      conversions_(columns_.size()),
       nested_(columns_.size()) {
   for (const KnownColumn& column : columns_) {
     Rule rule{store::ColumnType::other};
@@ -164,26 +168,38 @@ std::optional<int64_t> RowReader::converted_number(ColumnId id) {
   });
 }
 
+RowReader::Conversion& RowReader::conversion_of(ColumnId id, std::string_view written) {
+  constexpr size_t kLongestRecurring = 1024;
+  if (conversions_[id].empty()) conversions_[id].resize(kConversionsKept);
+  const bool may_recur = !written.empty() && written.size() <= kLongestRecurring;
+  return conversions_[id][may_recur ? ankerl::unordered_dense::hash<std::string_view>()(written) %
+                                          kConversionsKept
+                                    : 0];
+}
+
 std::string_view RowReader::converted_text(ColumnId id) {
-  Conversion& last = texts_[id];
   const store::Column* chunk = block_->columns[id].chunk;
   if (chunk != nullptr && chunk->type() == store::ColumnType::list) {
-    return last.converted = checked(id, [&] { return pack_flat_capacity_seconds(*chunk, row_); });
+    return (conversion_of(
+                id, {}) = {{},
+                           checked(id, [&] { return pack_flat_capacity_seconds(*chunk, row_); })})
+        .converted;
   }
   const std::string_view tidy = tidy_text(id);
   const Cell found = tidy.empty() ? cell(id) : Cell::of(tidy);
   if (found.is_null()) return {};
-  if (found.kind == Cell::Kind::text) {
-    if (columns_[id].type == FieldType::text && !rules_[id].numeric_id) {
-      const bool may_be_number = spelling_.separator != 0 && found.text.front() <= '9';
-      if (may_be_number) checked(id, [&] { refuse_rounded(found.text); });
-      return found.text;
-    }
-    if (found.text == last.written) return last.converted;
+  if (found.kind == Cell::Kind::text && columns_[id].type == FieldType::text &&
+      !rules_[id].numeric_id) {
+    const bool may_be_number = spelling_.separator != 0 && found.text.front() <= '9';
+    if (may_be_number) checked(id, [&] { refuse_rounded(found.text); });
+    return found.text;
   }
-  last.converted = checked(id, [&] { return convert_text(id, found); });
-  last.written = found.text;
-  return last.converted;
+  Conversion& kept = conversion_of(id, found.text);
+  if (found.text.empty() || found.text != kept.written) {
+    kept.converted = checked(id, [&] { return convert_text(id, found); });
+    kept.written = found.text;
+  }
+  return kept.converted;
 }
 
 std::string RowReader::convert_text(ColumnId id, const Cell& cell) {

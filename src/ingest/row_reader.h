@@ -30,6 +30,13 @@ class RowReader {
   }
   const ColumnSet& present() const { return block_->present; }
   bool has(ColumnId id) const { return block_->present[id]; }
+  // By itself or within its struct.
+  bool may_have(ColumnId id) const {
+    for (std::optional<ColumnId> holder = id; holder; holder = columns_[*holder].parent) {
+      if (has(*holder)) return true;
+    }
+    return false;
+  }
   const Spelling& spelling() const { return spelling_; }
 
   // Of an integer, which is never negative, a boolean or a time.
@@ -76,24 +83,20 @@ class RowReader {
     bool is_prose = false;  // its outer spaces are its own
     bool may_spell_null = true;
   };
-  // Neighbouring rows mostly repeat their text, so the last conversion is kept.
+  // Most texts that need converting, such as labels and keywords, recur. So each column keeps some.
   struct Conversion {
     std::string written;
     std::string converted;
   };
+  static constexpr size_t kConversionsKept = 1024;
 
-  bool may_have(ColumnId id) const {
-    for (std::optional<ColumnId> holder = id; holder; holder = columns_[*holder].parent) {
-      if (has(*holder)) return true;
-    }
-    return false;
-  }
   std::string_view tidy_text(ColumnId id) const;
   Cell cell(ColumnId id);
   template <typename Convert>
   auto checked(ColumnId id, Convert convert);
   std::optional<int64_t> converted_number(ColumnId id);
   std::string_view converted_text(ColumnId id);
+  Conversion& conversion_of(ColumnId id, std::string_view written);
   std::string convert_text(ColumnId id, const Cell& cell);
   std::string place() const;
 
@@ -102,7 +105,7 @@ class RowReader {
   Spelling spelling_;
   std::span<const KnownColumn> columns_ = known_columns();
   std::vector<Rule> rules_;
-  std::vector<Conversion> texts_;
+  std::vector<std::vector<Conversion>> conversions_;
   std::vector<NestedReader> nested_;
   const Block* block_ = nullptr;
   size_t row_ = 0;

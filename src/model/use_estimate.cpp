@@ -3,6 +3,8 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <span>
+#include <tuple>
 
 namespace slotwise {
 namespace {
@@ -14,7 +16,7 @@ struct Sample {
   auto operator<=>(const Sample&) const = default;
 };
 
-std::vector<Sample> own_samples(const Job& job, Micros start, Micros end) {
+[[gnu::noinline]] std::vector<Sample> own_samples(const Job& job, Micros start, Micros end) {
   std::vector<Sample> samples;
   if (job.timeline.empty()) return samples;
   thread_local simdjson::dom::parser parser;
@@ -37,10 +39,8 @@ std::vector<Sample> own_samples(const Job& job, Micros start, Micros end) {
 
 // From nothing at the start to the total at the end, never falling. Samples may be out of order,
 // and may end below the total or, after a retry, above it.
-std::vector<Sample> cumulative_use(const Job& job, Micros start, Micros end) {
-  std::vector<Sample> curve;
-  curve.reserve(2);
-  curve.push_back({start, 0});
+void cumulative_use(const Job& job, Micros start, Micros end, std::vector<Sample>& curve) {
+  curve.assign(1, {start, 0});
   for (const Sample& sample : own_samples(job, start, end)) {
     curve.push_back({sample.time, std::max(sample.slot_ms, curve.back().slot_ms)});
   }
@@ -53,21 +53,52 @@ std::vector<Sample> cumulative_use(const Job& job, Micros start, Micros end) {
     }
   }
   curve.push_back({end, total_slot_ms});
-  return curve;
 }
 
-int64_t slot_ms_until(const std::vector<Sample>& curve, Micros time) {
-  const auto after = std::ranges::upper_bound(curve, time, {}, &Sample::time);
-  if (after == curve.end()) return curve.back().slot_ms;
-  const Sample& before = *std::prev(after);
-  return before.slot_ms +
-         static_cast<int64_t>(static_cast<__int128>(after->slot_ms - before.slot_ms) *
-                              (time - before.time) / (after->time - before.time));
-}
+// Reads a curve at the end of one second after another, rounding down. Between two samples each
+// step is the same fraction, so only the first needs a division.
+class CurveWalk {
+ public:
+  explicit CurveWalk(std::span<const Sample> curve) : curve_(curve) {}
+
+  int64_t slot_ms_until(Micros time) {
+    if (time >= next_sample_) return jump_to(time);
+    rest_ += step_rest_;
+    const bool carries = rest_ >= span_;
+    rest_ -= carries ? span_ : 0;
+    return slot_ms_ += step_slot_ms_ + (carries ? 1 : 0);
+  }
+
+ private:
+  int64_t jump_to(Micros time) {
+    const auto after = std::ranges::upper_bound(curve_, time, {}, &Sample::time);
+    if (after == curve_.end()) return curve_.back().slot_ms;
+    const Sample& before = *std::prev(after);
+    next_sample_ = after->time;
+    span_ = after->time - before.time;
+    const auto part = [&](Micros length) {
+      const __int128 scaled = static_cast<__int128>(after->slot_ms - before.slot_ms) * length;
+      const __int128 whole = scaled / span_;
+      return std::pair(static_cast<int64_t>(whole), static_cast<int64_t>(scaled - whole * span_));
+    };
+    std::tie(step_slot_ms_, step_rest_) = part(std::min(kMicrosPerSecond, span_));
+    std::tie(slot_ms_, rest_) = part(time - before.time);
+    return slot_ms_ += before.slot_ms;
+  }
+
+  std::span<const Sample> curve_;
+  Micros next_sample_ = 0;
+  Micros span_ = 1;  // between the two samples, and the denominator of both rests
+  int64_t slot_ms_ = 0;
+  int64_t rest_ = 0;
+  int64_t step_slot_ms_ = 0;
+  int64_t step_rest_ = 0;
+};
 
 }  // namespace
 
-void estimate_seconds(const Job& job, Micros until, std::vector<JobSecond>& seconds) {
+[[gnu::flatten]] void estimate_seconds(const Job& job, Micros until,
+                                       std::vector<JobSecond>& seconds) {
   const Micros created = job.creation_time.value();
   const JobState state = parse_job_state(job.state);
   const bool unfinished = state == JobState::pending || state == JobState::running;
@@ -85,12 +116,14 @@ void estimate_seconds(const Job& job, Micros until, std::vector<JobSecond>& seco
   }
   if (only_waited) return;
 
-  const std::vector<Sample> curve = cumulative_use(job, start, end);
+  thread_local std::vector<Sample> curve;
+  cumulative_use(job, start, end, curve);
+  CurveWalk walk(curve);
   int64_t spread_slot_ms = 0;
   for (Second second = to_second(start); second == to_second(start) || to_micros(second) < end;
        ++second) {
     const Micros second_end = to_micros(second + 1);
-    const int64_t slot_ms = slot_ms_until(curve, second_end) - spread_slot_ms;
+    const int64_t slot_ms = walk.slot_ms_until(second_end) - spread_slot_ms;
     spread_slot_ms += slot_ms;
     // As in JOBS_TIMELINE, the state is that at the second's end.
     const bool ended = !unfinished && end < second_end;

@@ -1,42 +1,65 @@
 #pragma once
 
+#include <future>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "store/database.h"
+#include "store/row_chunk.h"
 
 namespace slotwise::store {
 
-// Adds rows to a table, a cell at a time in column order. Columns may be BIGINT, TIMESTAMP (as
-// microseconds), BOOLEAN, VARCHAR or BLOB. The rows are in the table once finish() ends it; no
-// stream may be open on the connection meanwhile.
+// Adds rows to a table, a cell at a time in column order. The rows are in the table once finish()
+// ends it; no stream may be open on the connection meanwhile.
 class Appender {
  public:
-  // In the background, DuckDB compresses earlier rows while the caller makes the next ones. The
-  // caller is never held up, so its rows must fit in memory.
+  // In the background, DuckDB compresses earlier rows while the caller makes the next ones.
   enum Pace : uint8_t { kInStep, kInBackground };
 
-  Appender(Connection& connection, const std::string& table, Pace pace = kInStep);
+  Appender(Connection& connection, std::string table, Pace pace = kInStep);
   ~Appender();
 
-  Appender& add(int64_t number);
-  Appender& add(std::optional<int64_t> number);
-  Appender& add(bool flag) { return add(int64_t{flag}); }
-  Appender& add(std::string_view text);  // empty text is NULL
+  Appender& add(int64_t number) {
+    filling_->set(column_++, number);
+    return *this;
+  }
+  Appender& add(bool flag) {
+    filling_->set(column_++, flag);
+    return *this;
+  }
+  // Empty text is NULL.
+  Appender& add(std::string_view text) {
+    text.empty() ? filling_->set_null(column_++) : filling_->set(column_++, text);
+    return *this;
+  }
+  Appender& add(std::optional<int64_t> number) {
+    return number ? add(*number) : add(std::string_view());
+  }
   Appender& add_value(const Value& value);
   void end_row();
-  // Starts on the rows so far. In the background they are in the table once wait() returns.
-  void send();
-  void wait();
+
+  void wait();  // until no statement of its own is running, or will run before its next row
   void finish();
 
  private:
-  struct State;
-  Appender& add_null();
+  void send();
+  void insert_waiting();
 
-  std::unique_ptr<State> state_;
+  Connection& connection_;
+  std::string table_;
+  Pace pace_;
+  ColumnTypes types_;
+  std::unique_ptr<RowChunk> filling_;
+  size_t column_ = 0;
+
+  std::mutex mutex_;  // over the next three
+  RowChunks waiting_;
+  RowChunks spare_;
+  bool is_inserting_ = false;
+  std::future<void> inserting_;
 };
 
 }  // namespace slotwise::store

@@ -2,6 +2,8 @@
 
 #include <duckdb.h>
 
+#include <thread>
+
 #include "base/error.h"
 
 namespace slotwise::store {
@@ -17,6 +19,8 @@ struct Owned {
   Owned& operator=(const Owned&) = delete;
   ~Owned() { kDestroy(&handle); }
 };
+
+constexpr std::chrono::microseconds kNap{100};
 
 using Statement = Owned<duckdb_prepared_statement, duckdb_destroy_prepare>;
 
@@ -76,6 +80,23 @@ Connection::Connection(const Database& database) : database_(database) {
 }
 
 void Connection::execute(const std::string& sql) { query(sql); }
+
+void Connection::execute_calmly(const std::string& sql) {
+  const auto lock = turn();
+  Statement statement;
+  prepare(*this, sql, statement);
+  Owned<duckdb_pending_result, duckdb_destroy_pending> pending;
+  duckdb_pending_prepared(statement.handle, &pending.handle);
+  for (duckdb_pending_state state = DUCKDB_PENDING_RESULT_NOT_READY;
+       state != DUCKDB_PENDING_RESULT_READY;) {
+    if (state == DUCKDB_PENDING_NO_TASKS_AVAILABLE) std::this_thread::sleep_for(kNap);
+    state = duckdb_pending_execute_task(pending.handle);
+    if (state == DUCKDB_PENDING_ERROR) throw Error("{}", duckdb_pending_error(pending.handle));
+  }
+  duckdb_result result{};
+  duckdb_execute_pending(pending.handle, &result);
+  const Result checked(&result);
+}
 
 Result Connection::query(const std::string& sql) {
   const auto lock = turn();

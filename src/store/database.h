@@ -30,6 +30,9 @@ class Connection {
   explicit Connection(const Database& database);
 
   void execute(const std::string& sql);  // any number of statements
+  // One statement. Sleeps while DuckDB's threads have all its work, where execute() would spin and
+  // take a core from the caller's other threads.
+  void execute_calmly(const std::string& sql);
   Result query(const std::string& sql);  // holds all its rows, so other queries may run meanwhile
   // For large results. The rows are made as they are read, until this connection's next statement.
   Result stream(const std::string& sql);

@@ -3,7 +3,9 @@
 #include <ankerl/unordered_dense.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <utility>
 
 #include "model/varint.h"
 
@@ -21,13 +23,6 @@ size_t band_of(int64_t slot_ms) {
 
 }  // namespace
 
-void Distribution::add(int64_t slot_ms, int64_t seconds) {
-  if (slot_ms <= 0) return;
-  levels_.push_back({slot_ms, seconds});
-  busy_seconds_ += seconds;
-  peak_slot_ms_ = std::max(peak_slot_ms_, slot_ms);
-}
-
 void Distribution::add_packed(std::string_view packed) {
   int64_t slot_ms = 0;
   for (VarintReader reader(packed); !reader.done();) {
@@ -37,6 +32,14 @@ void Distribution::add_packed(std::string_view packed) {
 }
 
 std::vector<Distribution::Level> Distribution::distinct_levels() const {
+  // Most days have too many, which a bit for each level's hash shows sooner than a map.
+  constexpr int kHashBits = 14;
+  std::array<bool, 1 << kHashBits> has_hash{};
+  for (const Level& level : levels_) {
+    has_hash[static_cast<uint64_t>(level.slot_ms) * 0x9e3779b97f4a7c15 >> (64 - kHashBits)] = true;
+  }
+  if (std::cmp_greater(std::ranges::count(has_hash, true), kMostExactLevels)) return {};
+
   ankerl::unordered_dense::map<int64_t, int64_t> seconds_at;
   for (const Level& level : levels_) {
     seconds_at[level.slot_ms] += level.seconds;

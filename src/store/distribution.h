@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,7 +11,12 @@ namespace slotwise::store {
 // How many seconds were spent at each level of use above zero.
 class Distribution {
  public:
-  void add(int64_t slot_ms, int64_t seconds = 1);
+  void add(int64_t slot_ms, int64_t seconds = 1) {
+    if (slot_ms <= 0) return;
+    levels_.emplace_back(slot_ms, seconds);
+    busy_seconds_ += seconds;
+    peak_slot_ms_ = std::max(peak_slot_ms_, slot_ms);
+  }
   void add_packed(std::string_view packed);
 
   // Up to 1,024 distinct levels are packed exactly. Beyond that, each is rounded up to a level

@@ -30,12 +30,6 @@ class HourSum {
     }
   }
 
-  int64_t drain_peak_slot_ms() {
-    int64_t peak = 0;
-    drain([&](const DemandSecond& sum) { peak = std::max(peak, sum.slot_ms); });
-    return peak;
-  }
-
  private:
   std::vector<DemandSecond> sums_ = std::vector<DemandSecond>(kHour);
   std::array<uint64_t, (kHour + 63) / 64> touched_{};

@@ -1,39 +1,78 @@
 #include "store/job_batch.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include <algorithm>
 
 namespace slotwise::store {
 
-// Part of the store's format. Only jobs created within days of each other are ever compared.
-int64_t job_key(const JobRef& job) {
-  uint64_t key = 0;
-  for (const std::string_view part : {job.location, job.project_id, job.job_id}) {
-    key = XXH3_64bits_withSeed(part.data(), part.size(), key);
+void JobBatch::load(std::span<const Second> source_ends) {
+  source_ends_ = source_ends;
+  links_.assign(1, {});
+  entries_.clear();
+  places_.clear();
+  opened_.clear();
+  memory_.release();
+  for (VarintReader reader(records_); !reader.done();) {
+    const auto number = static_cast<uint32_t>(links_.size());
+    links_.push_back({records_.size() - reader.bytes_left()});
+    const SpoolRecord record = SpoolRecord::read(reader);
+    Entry& entry = find_or_add(job_key(record.name));
+    (entry.first_record == 0 ? entry.first_record : links_[entry.last_record].next) = number;
+    entry.last_record = number;
+    entry.outline.add(record.outline);
+    entry.source_end = std::max(entry.source_end, source_ends[record.source]);
+    entry.listings += record.kind == SpoolRecord::kListedJob ? 1 : 0;
   }
-  return static_cast<int64_t>(key);
 }
 
-std::optional<int64_t> BatchJob::parent_key() const {
-  if (job.parent_job_id.empty() || job.parent_job_id == job.job_id) return std::nullopt;
-  return job_key({job.location, job.project_id, job.parent_job_id});
+JobBatch::Entry& JobBatch::find_or_add(int64_t key) {
+  const auto [place, added] = places_.try_emplace(key, entries_.size());
+  return added ? entries_.emplace_back(key) : entries_[place->second];
 }
 
-BatchJob* JobBatch::find(int64_t key) {
-  const auto found = by_key_.find(key);
-  return found == by_key_.end() ? nullptr : found->second;
-}
-
-BatchJob& JobBatch::find_or_add(const JobRef& job) {
-  const auto [place, added] = by_key_.try_emplace(job_key(job));
-  if (added) {
-    const Job named{.location = job.location,
-                    .project_id = job.project_id,
-                    .job_id = job.job_id,
-                    .listed = false};
-    place->second = &jobs_.emplace_back(place->first, named, std::pmr::vector<SecondRun>(&memory_));
+void JobBatch::unpack(const Entry& entry, BatchJob& job) const {
+  job.key = entry.key;
+  for (uint32_t number = entry.first_record; number != 0; number = links_[number].next) {
+    VarintReader reader(std::string_view(records_).substr(links_[number].offset));
+    const SpoolRecord record = SpoolRecord::read(reader);
+    if (number == entry.first_record) job.job = named_job(record.name);
+    record.add_to(job, source_ends_[record.source]);
   }
-  return *place->second;
+  // A timeline without a creation time gives its first second instead.
+  if (!job.job.creation_time) {
+    const Second started = job.job.start_time.transform(to_second).value_or(kForever);
+    job.job.creation_time = to_micros(std::min(entry.outline.first_second, started));
+  }
+}
+
+BatchJob& JobBatch::open(Entry& entry) {
+  if (entry.opened == nullptr) {
+    entry.opened = &opened_.emplace_back(entry.key, Job(), std::pmr::vector<SecondRun>(&memory_));
+    if (entry.first_record != 0) unpack(entry, *entry.opened);
+  }
+  return *entry.opened;
+}
+
+BatchJob* JobBatch::open(int64_t key) {
+  const auto found = places_.find(key);
+  return found == places_.end() ? nullptr : &open(entries_[found->second]);
+}
+
+BatchJob& JobBatch::open_like(const Job& job) {
+  const JobRef name{job.location, job.project_id, job.job_id};
+  Entry& entry = find_or_add(job_key(name));
+  if (entry.opened == nullptr && entry.first_record == 0) open(entry).job = named_job(name);
+  BatchJob& opened = open(entry);
+  entry.outline.add(JobOutline::of(job, to_second(job.creation_time.value())));
+  return opened;
+}
+
+BatchJob& JobBatch::peek(const Entry& entry) {
+  if (entry.opened != nullptr) return *entry.opened;
+  peeked_.runs.clear();
+  peeked_.seen_until = 0;
+  peeked_.is_described = false;
+  unpack(entry, peeked_);
+  return peeked_;
 }
 
 std::string_view JobBatch::keep(std::string_view text) {
@@ -47,12 +86,6 @@ void JobBatch::keep_texts(Job& job) {
   for (const Field& field : view(ViewId::jobs).fields) {
     if (field.job_text != nullptr) job.*field.job_text = keep(job.*field.job_text);
   }
-}
-
-void JobBatch::clear() {
-  jobs_.clear();
-  by_key_.clear();
-  memory_.release();
 }
 
 }  // namespace slotwise::store

@@ -2,72 +2,64 @@
 
 #include <ankerl/unordered_dense.h>
 
+#include <deque>
 #include <memory_resource>
 #include <vector>
 
-#include "store/writer.h"
+#include "store/spool_record.h"
 
 namespace slotwise::store {
 
-int64_t job_key(const JobRef& job);
-
-// Seconds of one job in one reservation, as JobSecondsPacker packs them.
-struct SecondRun {
-  std::string_view reservation_id;
-  std::string_view packed;
-  Second period = 0;
-  bool stored = false;
-};
-
-// Hashes of a job's rows as the store has them, to tell whether they need writing again.
-struct StoredRows {
-  uint64_t facts = 0;
-  uint64_t use = 0;
-  Window use_window;
-  bool listed = false;
-};
-
-struct BatchJob {
-  int64_t key = 0;
-  Job job;
-  std::pmr::vector<SecondRun> runs;
-  Second seen_until = 0;
-  Second first_second = kForever;
-  Window family_created;
-
-  std::string_view script_labels;
-  bool has_children = false;
-  bool has_failed_child = false;
-
-  std::optional<StoredRows> stored;
-  int32_t listings = 0;  // the rows of JOBS that named it
-
-  std::optional<int64_t> parent_key() const;
-};
-
-// Jobs and their seconds, in memory while they are merged into the store. Their text must be the
-// batch's own.
+// Jobs in memory. Most stay packed until they are written, so that a large batch is still small.
+// Those that meet a relative or their stored selves are opened. Their text must be the batch's own.
 class JobBatch {
  public:
-  BatchJob* find(int64_t key);
-  BatchJob& find_or_add(const JobRef& job);
+  struct Entry {
+    int64_t key = 0;
+    JobOutline outline;
+    Second source_end = 0;  // the latest of those that named it
+    int32_t listings = 0;   // the rows of JOBS that did
+    uint32_t first_record = 0;
+    uint32_t last_record = 0;
+    BatchJob* opened = nullptr;
 
-  // These last until clear().
-  std::string& records() { return records_; }  // from the spool
+    const StoredRows* stored() const {
+      return opened != nullptr && opened->stored ? &*opened->stored : nullptr;
+    }
+  };
+
+  // Replaces the batch with the jobs whose SpoolRecords are now in records().
+  std::string& records() { return records_; }
+  void load(std::span<const Second> source_ends);
+
+  std::span<Entry> entries() { return entries_; }  // until one is added
+  BatchJob& open(Entry& entry);
+  BatchJob* open(int64_t key);          // null if the batch lacks it
+  BatchJob& open_like(const Job& job);  // adds it if need be, but merges nothing
+  BatchJob& peek(const Entry& entry);   // if it is not open, it lasts until the next call
+
+  // These last until load().
   std::string_view keep(std::string_view text);
   void keep_texts(Job& job);
 
-  auto& jobs() { return jobs_; }
-  void clear();
-
  private:
-  static constexpr size_t kSegmentBytes = size_t{1} << 16;
+  // A job's records form a list. Number 0 ends it.
+  struct Link {
+    size_t offset = 0;
+    uint32_t next = 0;
+  };
+
+  Entry& find_or_add(int64_t key);
+  void unpack(const Entry& entry, BatchJob& job) const;
 
   std::string records_;
+  std::span<const Second> source_ends_;
+  std::vector<Link> links_;
+  std::vector<Entry> entries_;
+  ankerl::unordered_dense::map<int64_t, uint32_t> places_;
   std::pmr::monotonic_buffer_resource memory_;
-  ankerl::unordered_dense::segmented_vector<BatchJob, std::allocator<BatchJob>, kSegmentBytes>
-      jobs_;
-  ankerl::unordered_dense::map<int64_t, BatchJob*> by_key_;
+  std::deque<BatchJob> opened_;
+  BatchJob peeked_;
 };
 
 }  // namespace slotwise::store

@@ -4,24 +4,17 @@
 
 #include <algorithm>
 
-#include "store/job_rows.h"
 #include "store/sql.h"
 
 namespace slotwise::store {
 namespace {
 
-// When the job, or its script or children, may have been created as the store has it. A timeline
-// without a creation time gives its first second instead.
-Window settle_creation(BatchJob& entry) {
-  Job& job = entry.job;
-  const Second reach = job.creation_time ? kJobLookback : kLongestJob;
-  if (!job.creation_time) {
-    const Second started = job.start_time ? to_second(*job.start_time) : kForever;
-    job.creation_time = to_micros(std::min(entry.first_second, started));
-  }
-  const Second second = to_second(*job.creation_time);
-  const Second last_alive = job.end_time ? to_second(*job.end_time) : entry.seen_until;
-  return {second - reach, std::max(second + reach, last_alive + 1)};
+// When the job, or its script or children, may have been created as the store has it.
+Window family_created(const JobBatch::Entry& entry) {
+  const JobOutline& job = entry.outline;
+  const Second reach = job.created != kForever ? kJobLookback : kLongestJob;
+  const Second last_alive = job.ended != 0 ? job.ended : entry.source_end;
+  return {job.creation() - reach, std::max(job.creation() + reach, last_alive + 1)};
 }
 
 // When the stored jobs that `where` picks were created.
@@ -37,10 +30,11 @@ JobExtent load_families(Connection& connection, JobBatch& batch, Window created)
   const Window stored = stored_creations(connection, times_in("creation_time", created));
   if (stored.empty()) return {};
   std::vector<int64_t> keys;
-  for (const BatchJob& entry : batch.jobs()) {
-    if (entry.family_created.clip(stored).empty()) continue;
+  for (const JobBatch::Entry& entry : batch.entries()) {
+    if (family_created(entry).clip(stored).empty()) continue;
     keys.push_back(entry.key);
-    if (const auto parent_key = entry.parent_key()) keys.push_back(*parent_key);
+    if (!entry.outline.has_parent) continue;
+    if (const auto parent_key = batch.peek(entry).parent_key()) keys.push_back(*parent_key);
   }
   // The keys alone are scanned first, so that the wide rows are read only where some match.
   const std::string related =
@@ -51,9 +45,11 @@ JobExtent load_families(Connection& connection, JobBatch& batch, Window created)
 }
 
 void link_families(JobBatch& batch) {
-  for (BatchJob& child : batch.jobs()) {
+  for (JobBatch::Entry& entry : batch.entries()) {
+    if (!entry.outline.has_parent) continue;
+    BatchJob& child = batch.open(entry);
     const auto parent_key = child.parent_key();
-    BatchJob* parent = parent_key ? batch.find(*parent_key) : nullptr;
+    BatchJob* parent = parent_key ? batch.open(*parent_key) : nullptr;
     if (parent == nullptr) continue;
     parent->has_children = true;
     parent->has_failed_child |= !child.job.error_reason.empty();
@@ -62,29 +58,12 @@ void link_families(JobBatch& batch) {
   }
 }
 
-FactsRow derive_facts(const BatchJob& entry, const UseRows& use) {
-  FactsRow facts{entry.key, entry.parent_key(), entry.job};
-  Job& job = facts.job;
-  DerivedFacts& derived = facts.derived;
-  if (!job.listed) job.total_slot_ms = use.slot_ms();
-  derived.labels_inherited = job.labels.empty() && !entry.script_labels.empty();
-  if (derived.labels_inherited) job.labels = entry.script_labels;
-  derived.is_script =
-      job.statement_type.empty() ? entry.has_children : job.statement_type == "SCRIPT";
-  derived.counted = !derived.is_script || (!job.error_reason.empty() && !entry.has_failed_child);
-  if (job.state == "PENDING" || job.state == "RUNNING") {
-    derived.seen_until = std::max(to_micros(entry.seen_until), *job.creation_time);
-  }
-  derived.use = use.window();
-  return facts;
-}
-
 }  // namespace
 
-// A job that the store has keeps each of its two kinds of rows unless they differ.
+// Which of a job's rows differ from those in the store.
 struct JobFlush::Rewrite {
-  BatchJob* entry;
-  Micros created;
+  const JobBatch::Entry* entry;
+  Second created;
   bool facts = true;
   bool use = true;
 };
@@ -92,93 +71,109 @@ struct JobFlush::Rewrite {
 JobFlush::JobFlush(const FlushContext& context)
     : context_(context),
       facts_table_(context.connection, "job_facts", Appender::kInBackground),
-      use_table_(context.connection, "job_use", Appender::kInBackground) {}
+      later_use_table_(context.connection, "later_use", Appender::kInBackground),
+      rollups_(context.connection, context.touched) {}
+
+// Leaves the job's rows of use in `use_`, and completes `job`, which is the entry's or a copy.
+JobFacts JobFlush::derive_facts(const BatchJob& entry, Job& job, RowCounts& timeline_counts) {
+  use_.build(entry, context_.now, timeline_counts);
+  JobFacts facts{entry.key, entry.parent_key()};
+  if (!job.listed) job.total_slot_ms = use_.slot_ms();
+  facts.labels_inherited = job.labels.empty() && !entry.script_labels.empty();
+  if (facts.labels_inherited) job.labels = entry.script_labels;
+  facts.is_script =
+      job.statement_type.empty() ? entry.has_children : job.statement_type == "SCRIPT";
+  facts.counted = !facts.is_script || (!job.error_reason.empty() && !entry.has_failed_child);
+  if (job.state == "PENDING" || job.state == "RUNNING") {
+    facts.seen_until = std::max(to_micros(entry.seen_until), *job.creation_time);
+  }
+  // Near the others even if it is empty, or no reader could skip the job's part of the table.
+  const Second created = floor_to(to_second(*job.creation_time), kQuarterHour);
+  facts.use = use_.rows().empty() ? Window{created, created} : use_.window();
+  return facts;
+}
 
 std::vector<JobFlush::Rewrite> JobFlush::find_changes(JobBatch& batch) {
   std::vector<Rewrite> rewrites;
   RowCounts& counts = context_.summary[ViewId::jobs];
-  for (BatchJob& entry : batch.jobs()) {
-    Rewrite rewrite{&entry, *entry.job.creation_time};
-    if (entry.stored) compare_with_stored(rewrite);
+  for (const JobBatch::Entry& entry : batch.entries()) {
+    Rewrite rewrite{&entry, entry.outline.creation()};
+    const StoredRows* stored = entry.stored();
+    if (stored != nullptr) compare_with_stored(rewrite);
     if (rewrite.facts || rewrite.use) rewrites.push_back(rewrite);
     if (entry.listings == 0) continue;
-    ++(!entry.stored || !entry.stored->listed ? counts.added
-       : rewrite.facts                        ? counts.updated
-                                              : counts.known);
+    ++(stored == nullptr || !stored->listed ? counts.added
+       : rewrite.facts                      ? counts.updated
+                                            : counts.known);
     counts.known += entry.listings - 1;
   }
-  std::ranges::stable_sort(rewrites, {}, &Rewrite::created);
+  if (!std::ranges::is_sorted(rewrites, {}, &Rewrite::created))
+    std::ranges::stable_sort(rewrites, {}, &Rewrite::created);
   return rewrites;
 }
 
 void JobFlush::delete_outdated(const std::vector<Rewrite>& rewrites, const JobExtent& extent) {
-  std::vector<int64_t> facts_keys;
-  std::vector<int64_t> use_keys;
+  std::vector<int64_t> keys;
   for (const Rewrite& rewrite : rewrites) {
-    const BatchJob& entry = *rewrite.entry;
-    if (!entry.stored) continue;
-    if (rewrite.facts) facts_keys.push_back(entry.key);
-    if (rewrite.use) {
-      use_keys.push_back(entry.key);
-      touch(entry.stored->use_window);
-    }
+    const StoredRows* stored = rewrite.entry->stored();
+    if (stored == nullptr) continue;
+    keys.push_back(rewrite.entry->key);
+    if (rewrite.use) rollups_.remove(stored->counted_use);
   }
-  Connection& connection = context_.connection;
-  delete_jobs(connection, "job_facts", facts_keys, times_in("creation_time", extent.created));
-  delete_jobs(connection, "job_use", use_keys, seconds_in("period", extent.use));
+  delete_jobs(context_.connection, keys, extent);
 }
 
-void JobFlush::append(const std::vector<Rewrite>& rewrites) {
+void JobFlush::append(BatchJob& entry, bool has_new_use) {
+  Job& job = entry.job;
   RowCounts counted_before;
-  for (const Rewrite& rewrite : rewrites) {
-    const BatchJob& entry = *rewrite.entry;
-    use_.build(entry, context_.now, entry.stored ? counted_before : timeline_counts_);
-    const FactsRow facts = derive_facts(entry, use_);
-    if (rewrite.facts) write_facts_row(facts_table_, facts);
-    if (rewrite.use) {
-      write_use_rows(use_table_, facts, use_);
-      touch(use_.window());
-    }
+  const JobFacts facts = derive_facts(entry, job, entry.stored ? counted_before : timeline_counts_);
+  std::span<const UseRow> later = use_.rows();
+  write_facts(facts_table_, job, facts);
+  facts_table_.add(use_.estimated());
+  if (!later.empty() && later.front().reservation_id == job.reservation_id) {
+    facts_table_.add(later.front().slot_ms).add(later.front().seconds.bytes()).end_row();
+    later = later.subspan(1);
+  } else {
+    facts_table_.add(std::string_view()).add(std::string_view()).end_row();
   }
-  facts_table_.send();
-  use_table_.send();
+  for (const UseRow& row : later) write_use_row(later_use_table_, job, facts, row);
+
+  if (!has_new_use || facts.is_script) return;
+  for (const UseRow& row : use_.rows()) rollups_.add(job, row);
 }
 
 void JobFlush::compare_with_stored(Rewrite& rewrite) {
-  const BatchJob& entry = *rewrite.entry;
-  use_.build(entry, context_.now, timeline_counts_);
-  const FactsRow facts = derive_facts(entry, use_);
+  const BatchJob& entry = *rewrite.entry->opened;
+  Job job = entry.job;
+  const JobFacts facts = derive_facts(entry, job, timeline_counts_);
   RowHash facts_hash;
-  write_facts_row(facts_hash, facts);
+  write_facts(facts_hash, job, facts);
+  facts_hash.end_row();
   rewrite.facts = facts_hash.value() != entry.stored->facts;
   RowHash use_hash;
-  write_use_rows(use_hash, facts, use_);
+  for (const UseRow& row : use_.rows()) write_use_row(use_hash, job, facts, row);
   rewrite.use = use_hash.value() != entry.stored->use;
 }
 
-void JobFlush::touch(Window window) {
-  if (window.empty()) return;
-  const Window hours = window.outer(kHour);
-  if (std::exchange(last_touched_, hours) != hours) context_.touched.add(hours);
-}
-
-void JobFlush::wait() {
-  facts_table_.wait();
-  use_table_.wait();
+void JobFlush::finish() {
+  rollups_.finish();
+  facts_table_.finish();
+  later_use_table_.finish();
 }
 
 Window JobFlush::add(JobBatch& batch) {
   Window created{kForever, 0};
-  for (BatchJob& entry : batch.jobs()) {
-    entry.family_created = settle_creation(entry);
-    widen(created, entry.family_created);
-  }
-  wait();
+  for (const JobBatch::Entry& entry : batch.entries()) widen(created, family_created(entry));
+  facts_table_.finish();
+  later_use_table_.finish();
+
   const JobExtent extent = load_families(context_.connection, batch, created);
   link_families(batch);
   const std::vector<Rewrite> rewrites = find_changes(batch);
   delete_outdated(rewrites, extent);
-  append(rewrites);
+  for (const Rewrite& rewrite : rewrites) append(batch.peek(*rewrite.entry), rewrite.use);
+  // Last, because DuckDB takes longer over the jobs' own rows and should start on them.
+  if (!rewrites.empty()) rollups_.advance_to(rewrites.back().created);
   return created;
 }
 

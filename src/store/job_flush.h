@@ -2,7 +2,8 @@
 
 #include "base/window_set.h"
 #include "store/appender.h"
-#include "store/job_use_rows.h"
+#include "store/fresh_rollups.h"
+#include "store/job_rows.h"
 #include "store/stored_jobs.h"
 
 namespace slotwise::store {
@@ -12,7 +13,7 @@ struct FlushContext {
   Micros now;
   const Progress& progress;
   WriteSummary& summary;
-  WindowSet& touched;  // gains the time in which use changed
+  WindowSet& touched;  // gains the hours whose rollups must be rebuilt
 };
 
 // Merges batches with what the store knows of their jobs and scripts, and writes the rows that
@@ -23,7 +24,7 @@ class JobFlush {
 
   // Returns when its jobs were created, give or take the time in which they may be stored.
   Window add(JobBatch& batch);
-  void wait();  // until the tables have every row
+  void finish();
 
  private:
   struct Rewrite;
@@ -31,15 +32,16 @@ class JobFlush {
   std::vector<Rewrite> find_changes(JobBatch& batch);
   void compare_with_stored(Rewrite& rewrite);
   void delete_outdated(const std::vector<Rewrite>& rewrites, const JobExtent& extent);
-  void append(const std::vector<Rewrite>& rewrites);
-  void touch(Window window);
+
+  void append(BatchJob& entry, bool has_new_use);
+  JobFacts derive_facts(const BatchJob& entry, Job& job, RowCounts& timeline_counts);
 
   const FlushContext& context_;
   RowCounts& timeline_counts_ = context_.summary[ViewId::jobs_timeline];
   Appender facts_table_;
-  Appender use_table_;
+  Appender later_use_table_;
+  FreshRollups rollups_;
   UseRows use_;
-  Window last_touched_;
 };
 
 }  // namespace slotwise::store

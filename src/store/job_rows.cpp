@@ -2,23 +2,25 @@
 
 namespace slotwise::store {
 
-FactsRow read_facts_row(const Result& row) {
-  FactsRow facts{row.integer(0), row.optional_integer(1), {.location = row.text(2)}};
+Job read_facts_row(const Result& row, JobFacts& facts) {
+  Job job{.location = row.text(2)};
   size_t column = 3;
   for (const Field& field : view(ViewId::jobs).fields) {
     if (field.job_text != nullptr) {
-      facts.job.*field.job_text = row.text(column++);
+      job.*field.job_text = row.text(column++);
     } else {
-      facts.job.*field.job_number = row.optional_integer(column++);
+      job.*field.job_number = row.optional_integer(column++);
     }
   }
-  facts.job.listed = row.integer(column) != 0;
-  facts.derived = {row.integer(column + 1) != 0,
-                   row.integer(column + 2) != 0,
-                   row.integer(column + 3) != 0,
-                   row.optional_integer(column + 4),
-                   {row.integer(column + 5), row.integer(column + 6)}};
-  return facts;
+  job.listed = row.integer(column) != 0;
+  facts = {.key = row.integer(0),
+           .parent_key = row.optional_integer(1),
+           .labels_inherited = row.integer(column + 1) != 0,
+           .is_script = row.integer(column + 2) != 0,
+           .counted = row.integer(column + 3) != 0,
+           .seen_until = row.optional_integer(column + 4),
+           .use = {row.integer(column + 5), row.integer(column + 6)}};
+  return job;
 }
 
 void RowHash::add_row(const Result& row) {

@@ -12,7 +12,9 @@ namespace slotwise::store {
 // The layout of job_facts and job_use. A sink is an Appender or a RowHash.
 
 // What job_facts holds beyond the job's own fields.
-struct DerivedFacts {
+struct JobFacts {
+  int64_t key = 0;
+  std::optional<int64_t> parent_key;
   bool labels_inherited = false;
   bool is_script = false;
   bool counted = true;
@@ -20,42 +22,27 @@ struct DerivedFacts {
   Window use;
 };
 
-struct FactsRow {
-  int64_t key = 0;
-  std::optional<int64_t> parent_key;
-  Job job;
-  DerivedFacts derived;
-};
+// The current row of job_facts, up to use_to. It borrows the result's text.
+Job read_facts_row(const Result& row, JobFacts& facts);
 
-// The current row of SELECT * FROM job_facts. It borrows the result's text.
-FactsRow read_facts_row(const Result& row);
-
+// Likewise up to use_to. The row is not ended.
 template <typename Sink>
-void write_facts_row(Sink& sink, const FactsRow& row) {
+[[gnu::flatten]] void write_facts(Sink& sink, const Job& job, const JobFacts& facts) {
   static const std::span<const Field> fields = view(ViewId::jobs).fields;
-  sink.add(row.key).add(row.parent_key).add(row.job.location);
+  sink.add(facts.key).add(facts.parent_key).add(job.location);
   for (const Field& field : fields) {
-    field.job_text != nullptr ? sink.add(row.job.*field.job_text)
-                              : sink.add(row.job.*field.job_number);
+    field.job_text != nullptr ? sink.add(job.*field.job_text) : sink.add(job.*field.job_number);
   }
-  const DerivedFacts& derived = row.derived;
-  sink.add(row.job.listed)
-      .add(derived.labels_inherited)
-      .add(derived.is_script)
-      .add(derived.counted);
-  sink.add(derived.seen_until).add(derived.use.from).add(derived.use.to).end_row();
+  sink.add(job.listed).add(facts.labels_inherited).add(facts.is_script).add(facts.counted);
+  sink.add(facts.seen_until).add(facts.use.from).add(facts.use.to);
 }
 
 template <typename Sink>
-void write_use_rows(Sink& sink, const FactsRow& facts, const UseRows& use) {
-  const Job& job = facts.job;
-  for (const UseRow& row : use.rows()) {
-    sink.add(row.period).add(facts.key).add(job.location).add(row.reservation_id);
-    sink.add(row.reservation_id == job.reservation_id ? job.edition : std::string_view());
-    sink.add(job.project_id).add(job.user_email).add(job.job_type).add(job.labels);
-    sink.add(job.query_hash).add(!facts.derived.is_script).add(use.estimated()).add(row.slot_ms);
-    sink.add(row.seconds.bytes()).end_row();
-  }
+void write_use_row(Sink& sink, const Job& job, const JobFacts& facts, const UseRow& row) {
+  sink.add(row.period).add(facts.key).add(job.location).add(row.reservation_id);
+  sink.add(row.edition(job)).add(job.project_id).add(job.user_email).add(job.job_type);
+  sink.add(job.labels).add(job.query_hash).add(!facts.is_script).add(row.estimated);
+  sink.add(row.slot_ms).add(row.seconds.bytes()).end_row();
 }
 
 // Equal for equal sets of rows, in any order.

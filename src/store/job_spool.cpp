@@ -2,13 +2,8 @@
 
 #include <ranges>
 
-#include "model/job_merge.h"
-
 namespace slotwise::store {
 namespace {
-
-// A record starts with its kind, its source's number, its job's name and a second of its life.
-enum RecordKind : uint8_t { kListedJob, kUnlistedJob, kSeconds };
 
 // Few runs stay in the processor's cache, but a shuffled timeline needs many to make them long.
 bool should_close(size_t runs, size_t seconds) {
@@ -17,75 +12,15 @@ bool should_close(size_t runs, size_t seconds) {
 
 constexpr size_t kMostReusedBytes = 4096;
 
-// Those beyond the job's name.
-std::span<const Field> described_fields() {
-  static const std::vector<Field> fields = [] {
-    std::vector<Field> all(std::from_range, view(ViewId::jobs).fields);
-    std::erase_if(all, [](const Field& field) {
-      return field.job_text == &Job::job_id || field.job_text == &Job::project_id;
-    });
-    return all;
-  }();
-  return fields;
-}
-
-// Each field that has a value, after its number. Zero ends them.
-[[gnu::flatten]] void put_fields(VarintWriter& record, const Job& job) {
-  size_t number = 0;
-  for (const Field& field : described_fields()) {
-    ++number;
-    if (field.job_text != nullptr && !(job.*field.job_text).empty()) {
-      record.put(number);
-      record.put_text(job.*field.job_text);
-    } else if (field.job_number != nullptr && job.*field.job_number) {
-      record.put(number);
-      record.put(*(job.*field.job_number));
-    }
-  }
-  record.put(0);
-}
-
-[[gnu::flatten]] void read_fields(VarintReader& records, Job& job) {
-  const std::span<const Field> fields = described_fields();
-  while (const size_t number = records.bits()) {
-    const Field& field = fields[number - 1];
-    if (field.job_text != nullptr) {
-      job.*field.job_text = records.text();
-    } else {
-      job.*field.job_number = records.number();
-    }
-  }
-}
-
-void read_sighting(VarintReader& records, BatchJob& entry, bool listed, Second source_end) {
-  Job job{.location = entry.job.location,
-          .project_id = entry.job.project_id,
-          .job_id = entry.job.job_id,
-          .listed = listed};
-  read_fields(records, job);
-  const bool has_ended = job.end_time || !job.error_reason.empty();
-  if (has_ended && (job.state.empty() || !listed)) job.state = "DONE";
-  if (job.state == "PENDING" || job.state == "RUNNING") {
-    entry.seen_until = std::max(entry.seen_until, source_end);
-  }
-  entry.job = merge_sightings(entry.job, job);
-  entry.listings += listed ? 1 : 0;
-}
-
-void read_run(VarintReader& records, BatchJob& entry, Second source_end) {
-  entry.runs.push_back({.reservation_id = records.text(), .packed = records.text()});
-  entry.seen_until = std::max(entry.seen_until, source_end);
-}
-
 }  // namespace
 
-void JobSpool::start_record(uint64_t kind, const JobRef& job, Second alive) {
+void JobSpool::add(const SpoolRecord& record, Second created) {
   record_.clear();
-  record_.put(kind);
-  record_.put(source_ends_.size());
-  for (const std::string_view part : {job.location, job.project_id, job.job_id})
-    record_.put_text(part);
-  record_.put(alive);
+  record.write(record_);
+  // A child and its script are opened.
+  const size_t opened_bytes = record.outline.has_parent ? sizeof(BatchJob) : 0;
+  piles_.add(created, record_.bytes(),
+             record_.bytes().size() + sizeof(JobBatch::Entry) + opened_bytes);
 }
 
 void JobSpool::add_job(const Job& job) {
@@ -96,9 +31,15 @@ void JobSpool::add_job(const Job& job) {
     // The later rows of a job that has ended only repeat this one.
     if (job.end_time) last_run_->described_in_state = JobState::done;
   }
-  start_record(job.listed ? kListedJob : kUnlistedJob, name, created.value());
-  put_fields(record_, job);
-  piles_.add(*created, record_.bytes(), record_.bytes().size() + sizeof(BatchJob));
+  fields_.clear();
+  pack_fields(fields_, job);
+  add({job.listed ? SpoolRecord::kListedJob : SpoolRecord::kUnlistedJob,
+       source_ends_.size(),
+       name,
+       JobOutline::of(job, created.value()),
+       {},
+       fields_.bytes()},
+      *created);
 }
 
 [[gnu::flatten]] bool JobSpool::add_seconds(const JobRef& job, std::string_view reservation_id,
@@ -111,8 +52,8 @@ void JobSpool::add_job(const Job& job) {
   }
   OpenRun& run = *last_run_;
   JobState state = JobState::unknown;
+  run.seconds.add(seconds);
   for (const JobSecond& second : seconds) {
-    run.seconds.add(second);
     run.first_second = std::min(run.first_second, second.second);
     state = std::max(state, second.state);
   }
@@ -144,10 +85,13 @@ JobSpool::OpenRun& JobSpool::open_run(const JobRef& job, std::string_view reserv
 
 void JobSpool::close_runs() {
   for (OpenRun& run : runs_ | std::views::take(open_.size())) {
-    start_record(kSeconds, {run.location, run.project_id, run.job_id}, run.first_second);
-    record_.put_text(run.reservation_id);
-    record_.put_text(run.seconds.bytes());
-    piles_.add(run.created.value_or(run.first_second), record_.bytes(), record_.bytes().size());
+    add({SpoolRecord::kSeconds,
+         source_ends_.size(),
+         {run.location, run.project_id, run.job_id},
+         {run.first_second},
+         run.reservation_id,
+         run.seconds.bytes()},
+        run.created.value_or(run.first_second));
     // Or every run would come to hold as much memory as the longest.
     if (run.seconds.bytes().size() > kMostReusedBytes) run = {};
   }
@@ -163,18 +107,9 @@ void JobSpool::end_source(Second time) {
 }
 
 bool JobSpool::fill(JobBatch& batch) {
-  batch.clear();
   piles_.take(batch.records());
-  VarintReader records(batch.records());
-  while (!records.done()) {
-    const uint64_t kind = records.bits();
-    const Second source_end = source_ends_.at(records.bits());
-    BatchJob& entry = batch.find_or_add({records.text(), records.text(), records.text()});
-    entry.first_second = std::min(entry.first_second, records.number());
-    kind == kSeconds ? read_run(records, entry, source_end)
-                     : read_sighting(records, entry, kind == kListedJob, source_end);
-  }
-  return !batch.jobs().empty();
+  batch.load(source_ends_);
+  return !batch.entries().empty();
 }
 
 }  // namespace slotwise::store

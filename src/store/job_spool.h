@@ -44,9 +44,10 @@ class JobSpool {
 
   OpenRun& open_run(const JobRef& job, std::string_view reservation_id);
   void close_runs();
-  void start_record(uint64_t kind, const JobRef& job, Second alive);
+  void add(const SpoolRecord& record, Second created);
 
   HourPiles piles_;
+  VarintWriter fields_;
   VarintWriter record_;
   std::vector<Second> source_ends_;
   std::deque<OpenRun> runs_;  // those that are closed keep their memory for the next

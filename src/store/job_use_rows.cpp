@@ -52,6 +52,7 @@ UseRow& UseRows::row_for(std::string_view reservation_id, Second second) {
   UseRow& row = rows_[row_count_++];
   row.period = period;
   row.slot_ms = 0;
+  row.estimated = estimated_;
   row.seconds.restart(period);
   return row;
 }
@@ -67,6 +68,20 @@ void UseRows::add(std::string_view reservation_id, const JobSecond& used) {
   last_row_->seconds.add(used);
 }
 
+void UseRows::add_estimate(std::string_view reservation_id) {
+  for (std::span<const JobSecond> rest = estimate_; !rest.empty();) {
+    UseRow& row = row_for(reservation_id, rest.front().second);
+    // An estimate leaves no second out.
+    const auto seconds =
+        rest.first(std::min<size_t>(rest.size(), row.period + kQuarterHour - rest.front().second));
+    row.reservation_id = reservation_id;
+    row.seconds.add(seconds);
+    row.slot_ms = std::ranges::fold_left(seconds | std::views::transform(&JobSecond::slot_ms),
+                                         int64_t{0}, std::plus());
+    rest = rest.subspan(seconds.size());
+  }
+}
+
 void UseRows::clear() {
   row_count_ = 0;
   last_row_ = nullptr;
@@ -79,7 +94,7 @@ void UseRows::clear() {
   estimated_ = entry.runs.empty();
   if (estimated_) {
     estimate_seconds(job, std::min(now, to_micros(entry.seen_until)), estimate_);
-    for (const JobSecond& used : estimate_) add(job.reservation_id, used);
+    add_estimate(job.reservation_id);
     return;
   }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "store/job_batch.h"
+#include "store/batch_job.h"
 #include "store/job_seconds.h"
 
 namespace slotwise::store {
@@ -12,7 +12,13 @@ struct UseRow {
   Second period = 0;
   std::string_view reservation_id;
   int64_t slot_ms = 0;
+  bool estimated = false;
   JobSecondsPacker seconds;
+
+  // A job tells only the edition of its own reservation.
+  std::string_view edition(const Job& job) const {
+    return reservation_id == job.reservation_id ? job.edition : std::string_view();
+  }
 };
 
 // Turns one job after another into its rows of job_use, reusing its memory.
@@ -36,6 +42,7 @@ class UseRows {
   void clear();
   void merge_repeats(RowCounts& counts);
   void add(std::string_view reservation_id, const JobSecond& used);
+  void add_estimate(std::string_view reservation_id);
   UseRow& row_for(std::string_view reservation_id, Second second);
 
   std::vector<JobSecond> estimate_;

@@ -28,14 +28,13 @@ void join_jobs_without_project(Window created, const FlushContext& context) {
   for (const auto& [project_id, keys] : keys_by_project) {
     const JobExtent extent = load_stored_jobs(
         connection, batch, in_window + " AND job_key " + among_keys(connection, keys), project_id);
-    delete_jobs(connection, "job_facts", keys, in_window);
-    delete_jobs(connection, "job_use", keys, seconds_in("period", extent.use));
+    delete_jobs(connection, keys, extent);
     context.touched.add(extent.use);
   }
   const WriteSummary before = context.summary;
   JobFlush flush(context);
-  if (!batch.jobs().empty()) flush.add(batch);
-  flush.wait();
+  if (!batch.entries().empty()) flush.add(batch);
+  flush.finish();
   context.summary = before;
 }
 
@@ -50,7 +49,7 @@ void store_jobs(JobSpool& spool, const FlushContext& context) {
     context.progress("Storing jobs", spool.fraction_taken());
     widen(created, flush.add(batch));
   } while (spool.fill(batch));
-  flush.wait();
+  flush.finish();
   join_jobs_without_project(created, context);
 }
 

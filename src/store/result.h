@@ -22,6 +22,13 @@ enum class ColumnType : uint8_t {
   other,    // cast it in SQL
 };
 
+// The layout of duckdb_string_t: short text is inline, long text has a prefix and a pointer.
+struct TextCell {
+  static constexpr size_t kPrefixBytes = 4;
+  uint32_t length;
+  char bytes[12];
+};
+
 // One column of the current chunk of a Result. Its memory lasts until the next chunk.
 class Column {
  public:
@@ -38,10 +45,10 @@ class Column {
   // Null gives empty text.
   std::string_view text(size_t row) const {
     if (is_null(row)) return {};
-    const Text& cell = static_cast<const Text*>(data_)[row];
+    const TextCell& cell = static_cast<const TextCell*>(data_)[row];
     const char* start = cell.bytes;
     if (cell.length > sizeof cell.bytes) {
-      std::memcpy(static_cast<void*>(&start), cell.bytes + 4, sizeof start);
+      std::memcpy(static_cast<void*>(&start), cell.bytes + TextCell::kPrefixBytes, sizeof start);
     }
     return {start, cell.length};
   }
@@ -58,12 +65,6 @@ class Column {
   void load(void* duckdb_vector, size_t rows);
 
  private:
-  // The layout of duckdb_string_t: short text is inline, long text has a prefix and a pointer.
-  struct Text {
-    uint32_t length;
-    char bytes[12];
-  };
-
   template <typename From, typename To>
   void widen(size_t rows, std::vector<To>& widened);
   void narrow_huge_integers(size_t rows);

@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "store/functions.h"
+#include "store/row_chunk.h"
 #include "store/schema.h"
 #include "store/sql.h"
 #include "store/store_state.h"
@@ -52,6 +53,7 @@ Database open_database(const fs::path& file, Access access) {
   Database database(file, settings);
   Connection connection(database);
   register_functions(connection);
+  register_chunk_source(connection);
   // Even a read-only transaction could otherwise read and write files.
   connection.execute("SET enable_external_access = false; SET lock_configuration = true");
   return database;

@@ -10,25 +10,23 @@
 namespace slotwise::store {
 namespace {
 
-BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, FactsRow facts,
+BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, Job job, const JobFacts& facts,
                              std::string_view project_id) {
-  Job& job = facts.job;
   if (!project_id.empty()) job.project_id = project_id;
   batch.keep_texts(job);
-  BatchJob& entry = batch.find_or_add({job.location, job.project_id, job.job_id});
+  BatchJob& entry = batch.open_like(job);
   if (project_id.empty()) {
     RowHash hash;
     hash.add_row(row);
-    entry.stored = StoredRows{hash.value(), 0, facts.derived.use, job.listed};
+    entry.stored = StoredRows{hash.value(), 0, facts.is_script ? Window{} : facts.use, job.listed};
   }
 
   // What was derived is derived again, but its grounds may not be in this batch.
-  if (facts.derived.labels_inherited) entry.script_labels = std::exchange(job.labels, {});
+  if (facts.labels_inherited) entry.script_labels = std::exchange(job.labels, {});
   if (!job.listed) job.total_slot_ms.reset();
-  entry.has_children |= facts.derived.is_script;
-  entry.has_failed_child |=
-      facts.derived.is_script && !facts.derived.counted && !job.error_reason.empty();
-  entry.seen_until = std::max(entry.seen_until, to_second(facts.derived.seen_until.value_or(0)));
+  entry.has_children |= facts.is_script;
+  entry.has_failed_child |= facts.is_script && !facts.counted && !job.error_reason.empty();
+  entry.seen_until = std::max(entry.seen_until, to_second(facts.seen_until.value_or(0)));
   entry.job = merge_sightings(job, entry.job);
   return entry;
 }
@@ -52,20 +50,28 @@ JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::s
   JobExtent extent;
   std::vector<int64_t> keys;
   ankerl::unordered_dense::map<int64_t, BatchJob*> entries;
-  for (Result rows = connection.stream("SELECT * FROM job_facts WHERE " + where); rows.next();) {
-    const FactsRow facts = read_facts_row(rows);
-    const Second created = to_second(facts.job.creation_time.value());
+  auto turn = connection.turn();
+  for (Result rows = connection.stream(
+           "SELECT * EXCLUDE (use_estimated, first_slot_ms, first_seconds) FROM job_facts WHERE " +
+           where);
+       rows.next();) {
+    JobFacts facts;
+    const Job job = read_facts_row(rows, facts);
+    const Second created = to_second(job.creation_time.value());
     widen(extent.created, {created, created + 1});
-    widen(extent.use, facts.derived.use);
+    widen(extent.use, facts.use);
     keys.push_back(facts.key);
-    entries[facts.key] = &merge_stored_facts(batch, rows, facts, project_id);
+    entries[facts.key] = &merge_stored_facts(batch, rows, job, facts, project_id);
   }
+  turn.unlock();
   if (extent.use.empty()) return extent;
 
   enum UseColumn : uint8_t { kPeriod, kKey, kReservation = 3, kEstimated = 11, kSeconds = 13 };
-  Result rows = connection.stream(fmt::format("SELECT * FROM job_use WHERE {} AND job_key {}",
-                                              seconds_in("period", extent.use),
-                                              among_keys(connection, keys)));
+  const std::string sql =
+      fmt::format("SELECT * FROM job_use WHERE {} AND job_key {}", seconds_in("period", extent.use),
+                  among_keys(connection, keys));
+  turn.lock();
+  Result rows = connection.stream(sql);
   while (rows.next()) {
     BatchJob& entry = *entries.at(rows.integer(kKey));
     if (entry.stored) {
@@ -80,11 +86,14 @@ JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::s
   return extent;
 }
 
-void delete_jobs(Connection& connection, std::string_view table, const std::vector<int64_t>& keys,
-                 const std::string& within) {
+void delete_jobs(Connection& connection, const std::vector<int64_t>& keys,
+                 const JobExtent& extent) {
   if (keys.empty()) return;
-  connection.execute(fmt::format("DELETE FROM {} WHERE {} AND job_key {}", table, within,
-                                 among_keys(connection, keys)));
+  connection.execute(
+      fmt::format("DELETE FROM job_facts WHERE {1} AND job_key {0}; DELETE FROM later_use WHERE "
+                  "{2} AND job_key {0}",
+                  among_keys(connection, keys), times_in("creation_time", extent.created),
+                  seconds_in("period", extent.use)));
 }
 
 }  // namespace slotwise::store

@@ -23,7 +23,6 @@ std::string among_keys(Connection& connection, const std::vector<int64_t>& keys)
 JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::string& where,
                            std::string_view project_id = {});
 
-void delete_jobs(Connection& connection, std::string_view table, const std::vector<int64_t>& keys,
-                 const std::string& within);
+void delete_jobs(Connection& connection, const std::vector<int64_t>& keys, const JobExtent& extent);
 
 }  // namespace slotwise::store

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "store/rollups.h"
+#include "store/demand_summaries.h"
 #include "store/sql.h"
 
 namespace slotwise::store {

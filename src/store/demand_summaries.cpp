@@ -1,0 +1,74 @@
+#include "store/demand_summaries.h"
+
+#include <algorithm>
+
+#include "store/demand_packing.h"
+
+namespace slotwise::store {
+
+void append_demand(Appender& hours, const DemandHour& demand) {
+  int64_t slot_ms = 0;
+  DemandSecond peak;
+  for (const DemandSecond& second : demand.seconds) {
+    slot_ms += second.slot_ms;
+    peak.slot_ms = std::max(peak.slot_ms, second.slot_ms);
+    peak.running_jobs = std::max(peak.running_jobs, second.running_jobs);
+    peak.pending_jobs = std::max(peak.pending_jobs, second.pending_jobs);
+  }
+  hours.add(demand.hour).add(demand.location).add(demand.reservation_id).add(demand.edition);
+  hours.add(slot_ms).add(peak.slot_ms);
+  hours.add(int64_t{peak.running_jobs}).add(int64_t{peak.pending_jobs});
+  thread_local VarintWriter packed;
+  packed.clear();
+  pack_demand(demand.hour, demand.seconds, packed);
+  hours.add(packed.bytes()).end_row();
+}
+
+void DemandSummaries::HourPeak::add(const DemandHour& demand) {
+  int64_t peak = peak_slot_ms;
+  for (const DemandSecond& second : demand.seconds) {
+    peak = std::max(peak, slot_ms.at(second.second - demand.hour) += second.slot_ms);
+  }
+  peak_slot_ms = peak;
+}
+
+void DemandSummaries::add(const DemandHour& demand) {
+  if (demand.hour != hour_ || demand.location != location_) end_location();
+  if (demand.hour != hour_) end_hour();
+  if (demand.hour / kDay != hour_ / kDay) end_day();
+  hour_ = demand.hour;
+  location_ = demand.location;
+  in_location_.add(demand);
+  everywhere_.add(demand);
+  if (demand.reservation_id.empty()) return;
+  Distribution& levels = levels_[{location_, std::string(demand.reservation_id)}];
+  for (const DemandSecond& second : demand.seconds) levels.add(second.slot_ms);
+}
+
+void DemandSummaries::finish() {
+  end_location();
+  end_hour();
+  end_day();
+}
+
+void DemandSummaries::end_location() {
+  if (location_.empty()) return;
+  peaks_.add(hour_).add(location_).add(in_location_.peak_slot_ms).end_row();
+
+  in_location_ = {};
+}
+
+void DemandSummaries::end_hour() {
+  if (location_.empty()) return;
+  peaks_.add(hour_).add(std::string_view()).add(everywhere_.peak_slot_ms).end_row();
+  everywhere_ = {};
+}
+
+void DemandSummaries::end_day() {
+  for (const auto& [key, levels] : levels_) {
+    days_.add(floor_to(hour_, kDay)).add(key.first).add(key.second).add(levels.pack()).end_row();
+  }
+  levels_.clear();
+}
+
+}  // namespace slotwise::store

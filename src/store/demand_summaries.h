@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "store/appender.h"
+#include "store/demand.h"
+#include "store/distribution.h"
+
+namespace slotwise::store {
+
+// Adds a row to demand_hours.
+void append_demand(Appender& hours, const DemandHour& demand);
+
+// Fills peak_hours and demand_days from the hours of demand, given in order of time and location.
+class DemandSummaries {
+ public:
+  DemandSummaries(Appender& peak_hours, Appender& demand_days)
+      : peaks_(peak_hours), days_(demand_days) {}
+
+  void add(const DemandHour& demand);
+  void finish();
+
+ private:
+  struct HourPeak {
+    std::array<int64_t, kHour> slot_ms{};
+    int64_t peak_slot_ms = 0;
+
+    void add(const DemandHour& demand);
+  };
+
+  void end_location();
+  void end_hour();
+  void end_day();
+
+  Appender& peaks_;
+  Appender& days_;
+  Second hour_ = 0;
+  std::string location_;
+  HourPeak in_location_;
+  HourPeak everywhere_;
+  std::map<std::pair<std::string, std::string>, Distribution> levels_;
+};
+
+}  // namespace slotwise::store

@@ -1,0 +1,52 @@
+#include "store/job_demand.h"
+
+#include <algorithm>
+#include <array>
+
+#include "store/job_seconds.h"
+
+namespace slotwise::store {
+
+void JobDemand::add(Second period, std::string_view location, std::string_view reservation_id,
+                    std::string_view edition, std::string_view packed_seconds) {
+  const Second hour = floor_to(period, kHour);
+  Rows& rows = hours_[hour][reservations_.number(std::array{location, reservation_id})];
+  if (edition > rows.edition) rows.edition = edition;
+  rows.packed.put(period - hour);
+  rows.packed.put_text(packed_seconds);
+}
+
+[[gnu::flatten]] std::span<const DemandSecond> JobDemand::sum(Second hour, const Rows& rows,
+                                                              Window window) {
+  for (VarintReader packed(rows.packed.bytes()); !packed.done();) {
+    const Second period = hour + packed.number();
+    for_each_job_second(packed.text(), period, [&](const JobSecond& used) {
+      if (!window.contains(used.second) || (used.slot_ms == 0 && used.state == JobState::done))
+        return;
+      DemandSecond& demand = sum_.at(used.second);
+      demand.slot_ms += used.slot_ms;
+      demand.running_jobs += used.state == JobState::running ? 1 : 0;
+      demand.pending_jobs += used.state == JobState::pending ? 1 : 0;
+    });
+  }
+  auto next = room_.begin();
+  sum_.drain([&](const DemandSecond& demand) { *next++ = demand; });
+  return {room_.begin(), next};
+}
+
+void JobDemand::drain(Second end, Window window, const DemandVisitor& visit) {
+  for (; !hours_.empty() && hours_.begin()->first < end; hours_.erase(hours_.begin())) {
+    const Second hour = hours_.begin()->first;
+    auto reservations = std::move(hours_.begin()->second).extract();
+    std::ranges::sort(reservations, {}, [&](const auto& entry) -> const auto& {
+      return reservations_.key(entry.first);
+    });
+    for (const auto& [number, rows] : reservations) {
+      const auto seconds = sum(hour, rows, window);
+      const std::vector<std::string>& key = reservations_.key(number);
+      if (!seconds.empty()) visit({hour, key[0], key[1], rows.edition, seconds});
+    }
+  }
+}
+
+}  // namespace slotwise::store

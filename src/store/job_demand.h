@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+
+#include "model/varint.h"
+#include "store/hour_sum.h"
+#include "store/key_numbers.h"
+
+namespace slotwise::store {
+
+// Adds up rows of job_use, which may come in any order, into hours of demand.
+class JobDemand {
+ public:
+  void add(Second period, std::string_view location, std::string_view reservation_id,
+           std::string_view edition, std::string_view packed_seconds);
+
+  // Visits and forgets the hours that start before `end`, in order of time, location and
+  // reservation. Seconds outside `window` are left out.
+  void drain(Second end, Window window, const DemandVisitor& visit);
+
+ private:
+  // They stay packed, because an hour of sums is large and a long job has many.
+  struct Rows {
+    std::string edition;
+    VarintWriter packed;  // for each, its period's place in the hour and its seconds
+  };
+
+  std::span<const DemandSecond> sum(Second hour, const Rows& rows, Window window);
+
+  KeyNumbers reservations_;
+  std::map<Second, ankerl::unordered_dense::map<uint32_t, Rows>> hours_;
+  HourSum sum_;
+  std::vector<DemandSecond> room_ = std::vector<DemandSecond>(kHour);
+};
+
+}  // namespace slotwise::store

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <memory_resource>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/database.h"
+
+namespace slotwise::store {
+
+// Those of a table, which may be BIGINT, TIMESTAMP (as microseconds), BOOLEAN, VARCHAR or BLOB.
+class ColumnTypes {
+ public:
+  ColumnTypes(Connection& connection, const std::string& table);
+
+  size_t size() const { return types_.size(); }
+  void* handle(size_t column) const { return types_[column].get(); }
+
+ private:
+  std::vector<std::shared_ptr<void>> types_;
+};
+
+// Rows in DuckDB's own layout. They are written in place, because DuckDB's calls would copy each
+// text twice and check again that it is UTF-8.
+class RowChunk {
+ public:
+  explicit RowChunk(const ColumnTypes& types);
+
+  void set(size_t column, bool flag) { static_cast<bool*>(columns_[column].cells)[rows_] = flag; }
+  void set(size_t column, int64_t number) {
+    if (columns_[column].is_boolean) return set(column, number != 0);
+    static_cast<int64_t*>(columns_[column].cells)[rows_] = number;
+  }
+  void set(size_t column, std::string_view text) {
+    TextCell& cell = static_cast<TextCell*>(columns_[column].cells)[rows_];
+    cell = {static_cast<uint32_t>(text.size())};
+    text.size() <= sizeof cell.bytes ? set_short(cell, text) : set_long(cell, text);
+  }
+  void set_null(size_t column) {
+    if (columns_[column].validity == nullptr) [[unlikely]]
+      allow_nulls(column);
+    columns_[column].validity[rows_ / 64] &= ~(uint64_t{1} << rows_ % 64);
+  }
+  void end_row() { ++rows_; }
+
+  size_t rows() const { return rows_; }
+  bool is_full() const { return rows_ == capacity_; }
+  void clear();
+  void* handle() const { return chunk_.get(); }
+
+ private:
+  struct Target {
+    void* cells;
+    uint64_t* validity;
+    bool is_boolean;
+  };
+
+  static void set_short(TextCell& cell, std::string_view text) {
+    std::memcpy(cell.bytes, text.data(), text.size());
+  }
+  void set_long(TextCell& cell, std::string_view text) {
+    void* const copy = std::memcpy(long_texts_.allocate(text.size(), 1), text.data(), text.size());
+    std::memcpy(cell.bytes, text.data(), TextCell::kPrefixBytes);
+    std::memcpy(cell.bytes + TextCell::kPrefixBytes, static_cast<const void*>(&copy), sizeof copy);
+  }
+  void allow_nulls(size_t column);
+
+  std::shared_ptr<void> chunk_;
+  std::vector<Target> columns_;
+  std::pmr::monotonic_buffer_resource long_texts_{size_t{1} << 16};
+  size_t capacity_;
+  size_t rows_ = 0;
+};
+
+using RowChunks = std::vector<std::unique_ptr<RowChunk>>;
+
+// Once for each Database, before insert_chunks().
+void register_chunk_source(Connection& connection);
+void insert_chunks(Connection& connection, const std::string& table, const ColumnTypes& types,
+                   const RowChunks& chunks);
+
+}  // namespace slotwise::store
