@@ -1,5 +1,7 @@
 #include "cost/bursts.h"
 
+#include <ankerl/unordered_dense.h>
+
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
@@ -52,7 +54,6 @@ struct Culprit {
   Row key;
   Amount hold;
   int64_t bursts = 0;
-  const Rise* last_rise = nullptr;
 };
 
 // One job's step up at one Rise.
@@ -99,11 +100,12 @@ class StepFinder {
       }
       step.rise->jobs_rise_ms += step.rise_ms;
     }
+    ankerl::unordered_dense::set<std::pair<Culprit*, Rise*>> blamed;
     for (const Step& step : steps_) {
       const Amount hold = step.rise->hold * share_of(step.rise_ms, step.rise->jobs_rise_ms);
       if (step.culprit == nullptr || hold.is_zero()) continue;
       step.culprit->hold += hold;
-      step.culprit->bursts += std::exchange(step.culprit->last_rise, step.rise) != step.rise;
+      step.culprit->bursts += blamed.emplace(step.culprit, step.rise).second ? 1 : 0;
     }
     std::vector<Culprit> culprits;
     for (auto& [name, culprit] : culprits_) {

@@ -124,6 +124,15 @@ test("hold is laid on the queries that rose, not on one that ran steadily throug
   assert.equal(await bursts("--bursts", "0"), undefined);
 });
 
+test("a burst that two runs of a query share is counted once", async (t) => {
+  const twice = [100, ...steady(0, 119), 100];
+  const runs = ["a", "b"].map((id) => job(id, at("10:00"), twice, hashed("same")));
+  const held = [...steady(200, 61), ...steady(0, 59), ...steady(200, 61)];
+  const slotwise = await loaded(t, [minutes("etl", 0, at("10:00"), held), timeline(...runs), runs]);
+  const { bursts } = await slotwise.answer("report", "waste", ...days(1));
+  expectRow(only(bursts as Row[], { query_hash: "same" }), { bursts: 2, hold_slot_seconds: 24_000 });
+});
+
 test("waste is unknown where sync read only some of a reservation's projects", async (t) => {
   const { bigquery, slotwise } = await connected(t, 'project = "shop"\nscope = "project"');
   bigquery.load({
