@@ -11,6 +11,9 @@ if(LINUX)
 endif()
 add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
 
+# It copies small structs with one wide load just after narrow stores, which stalls the processor.
+add_compile_options(-fno-tree-slp-vectorize)
+
 include(cmake/dependencies.cmake)
 include(cmake/resources.cmake)
 

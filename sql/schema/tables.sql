@@ -17,7 +17,7 @@ CREATE TABLE coverage (
 
 -- One row a job, appended in order of creation. Times are TIMESTAMP, in UTC.
 CREATE TABLE job_facts (
-  job_key BIGINT NOT NULL,   -- XXH3 of location, project and job ID
+  job_key BIGINT NOT NULL USING COMPRESSION uncompressed,  -- XXH3 of location, project and job ID
   parent_key BIGINT,
   location VARCHAR NOT NULL,
   ${job_columns},            -- the fields of JOBS in src/model/views.cpp
@@ -29,7 +29,7 @@ CREATE TABLE job_facts (
   use_from BIGINT,           -- the periods of its rows in job_use lie from here
   use_to BIGINT,             -- up to here; without any, both are the quarter of its creation
   use_estimated BOOLEAN,
-  first_slot_ms BIGINT,      -- its first row of job_use, unless that is in another reservation
+  first_slot_ms BIGINT,      -- its first row of job_use, unless that is long or in another reservation
   first_seconds BLOB USING COMPRESSION uncompressed
 );
 
@@ -48,7 +48,7 @@ CREATE TABLE later_use (
   counted BOOLEAN,    -- false for a script parent
   estimated BOOLEAN,  -- spread from the job's total, for want of timeline rows
   slot_ms BIGINT,
-  seconds BLOB USING COMPRESSION uncompressed  -- src/store/job_seconds.h
+  seconds BLOB USING COMPRESSION zstd  -- src/store/job_seconds.h
 );
 
 -- One row for each job, reservation and quarter of an hour. Each has the job's own columns, so that
@@ -70,7 +70,9 @@ CREATE TABLE demand_hours (
   peak_slot_ms BIGINT,
   peak_running_jobs BIGINT,
   peak_pending_jobs BIGINT,
-  seconds BLOB USING COMPRESSION uncompressed  -- src/store/demand_packing.h
+  -- One of these two, by its length: src/store/demand_packing.h
+  short_seconds BLOB USING COMPRESSION uncompressed,
+  long_seconds BLOB USING COMPRESSION zstd
 );
 
 -- Peaks cannot be summed across reservations, so each location has its own. NULL is all locations.

@@ -44,7 +44,7 @@ Reach reach_in(const Selection& selection, std::string_view location) {
 const Names& projects_with_rows(store::Reader& reader) {
   return reader.cached<Names>("projects with rows", [&] {
     Names projects;
-    store::Result rows = reader.query("SELECT DISTINCT project_id FROM use_days_by_project");
+    store::Result rows = reader.query("SELECT DISTINCT project_id FROM use_by_project");
     while (rows.next()) projects.emplace(rows.text(0));
     return projects;
   });

@@ -72,7 +72,8 @@ class UseReader {
       return read(window, grain_index + 1);
     }
     read({window.from, middle.from}, grain_index + 1);
-    read_table(table, middle, grain == kQuarterHour || keys_sql_.empty());
+    grain == kHour ? read_hours(table, middle)
+                   : read_table(table, middle, grain == kQuarterHour || keys_sql_.empty());
     read({middle.to, window.to}, grain_index + 1);
   }
 
@@ -103,7 +104,7 @@ class UseReader {
       const auto is_key = [&](const std::string& column) {
         return std::ranges::contains(rollup.keys, column);
       };
-      if (rollup.grain == grain && std::ranges::all_of(columns_, is_key)) return rollup.table;
+      if (std::ranges::all_of(columns_, is_key)) return rollup.table;
     }
     return {};
   }
@@ -121,6 +122,21 @@ class UseReader {
     while (rows.next()) {
       add(rows, rows.integer(0), rows.integer(1));
       use_.estimated_slot_ms += rows.integer(2);
+    }
+  }
+
+  void read_hours(const std::string& rollup, Window window) {
+    store::Result rows = selection_.reader().query(
+        fmt::format("SELECT period, hours, NULL{} FROM {} WHERE {} AND {}", keys_sql_, rollup,
+                    store::seconds_in("period", window.outer(kDay)), selection_.where()));
+    while (rows.next()) {
+      UseGroup* group = nullptr;
+      store::for_each_hour(rows.text(1), rows.integer(0), [&](Second hour, store::UseSum use) {
+        if (!window.contains(hour)) return;
+        if (group == nullptr) group = &group_of(rows);
+        add(*group, hour, use.slot_ms);
+        use_.estimated_slot_ms += use.estimated_slot_ms;
+      });
     }
   }
 
@@ -157,9 +173,11 @@ class UseReader {
   }
 
   void add(const store::Result& row, Second time, int64_t slot_ms) {
-    if (slot_ms == 0) return;
+    if (slot_ms != 0) add(group_of(row), time, slot_ms);
+  }
+
+  void add(UseGroup& group, Second time, int64_t slot_ms) {
     const auto bucket = static_cast<uint32_t>(cursor_.index(time));
-    UseGroup& group = group_of(row);
     group.slot_ms += slot_ms;
     auto& entries = group.slot_ms_by_bucket;
     if (entries.empty() || entries.back().first != bucket) entries.emplace_back(bucket, 0);

@@ -28,7 +28,10 @@ class Scanner {
   int number(int min_digits, int max_digits, int largest) {
     int value = 0;
     int digits = 0;
-    for (; digits < max_digits && at_digit(); ++digits) {
+
+#pragma GCC unroll 4
+    for (; digits < max_digits; ++digits) {
+      if (!at_digit()) break;
       value = value * 10 + (rest_.front() - '0');
       rest_.remove_prefix(1);
     }
@@ -67,7 +70,7 @@ std::optional<Second> scan_offset(Scanner& scanner) {
 
 }  // namespace
 
-std::optional<ParsedTime> parse_time(std::string_view text) {
+[[gnu::flatten]] std::optional<ParsedTime> parse_time(std::string_view text) {
   Scanner scanner(text);
   const std::chrono::year year(scanner.number(4, 4, 9998));
   scanner.expect("-");

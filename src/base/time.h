@@ -20,11 +20,12 @@ constexpr Micros kMicrosPerSecond = 1'000'000;
 constexpr Second kForever = 253'402'214'400;
 
 constexpr int64_t floor_to(int64_t value, int64_t step) {
-  return value - ((value % step) + step) % step;
+  const int64_t rest = value % step;
+  return value - rest - (rest < 0 ? step : 0);
 }
 constexpr int64_t ceil_to(int64_t value, int64_t step) { return floor_to(value + step - 1, step); }
 constexpr Second to_second(Micros time) {
-  return floor_to(time, kMicrosPerSecond) / kMicrosPerSecond;
+  return time / kMicrosPerSecond - (time % kMicrosPerSecond < 0 ? 1 : 0);
 }
 constexpr Micros to_micros(Second time) { return time * kMicrosPerSecond; }
 

@@ -99,9 +99,11 @@ std::string csv_row_too_long() {
   return fmt::format("a row is longer than the limit of {}", readable_bytes(kLongestCsvRow));
 }
 
-TidyCsv tidy_csv(const InputFile& file, size_t offset) {
+TidyCsv tidy_csv(const InputFile& file, std::string_view before_header) {
+  const size_t offset = before_header.size();
   TidyCsv csv{open_file(file)};
-  if (offset == 0 && measure_if_tidy({file, offset}, csv)) return csv;
+  const bool starts_with_header = before_header.empty() || before_header == kByteOrderMark;
+  if (starts_with_header && measure_if_tidy({file, offset}, csv)) return csv;
   return tidy_copy({file, offset});
 }
 

@@ -6,6 +6,8 @@
 
 namespace slotwise::ingest {
 
+constexpr std::string_view kByteOrderMark = "\ufeff";
+
 // A CSV file as DuckDB's strict reader wants it: unpacked, with its header first, one kind of line
 // end and no line that holds only spaces or separators.
 struct TidyCsv {
@@ -15,8 +17,8 @@ struct TidyCsv {
   bool ends_within_line = false;
 };
 
-// The header starts `offset` bytes into the file. A file that is tidy already is not copied.
-TidyCsv tidy_csv(const InputFile& file, size_t offset);
+// A file that is tidy already is not copied.
+TidyCsv tidy_csv(const InputFile& file, std::string_view before_header);
 
 std::string csv_row_too_long();
 

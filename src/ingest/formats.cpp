@@ -15,8 +15,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view kByteOrderMark = "\ufeff";
-
 struct Refusal {
   std::string_view start;
   std::string_view problem;
@@ -126,7 +124,8 @@ std::unique_ptr<RowSource> SourceOpener::open(const InputFile& file) {
   }
   const size_t offset = start.size() - head.size() + header->offset;
   // One thread parses as fast as the rows are converted, and would only spin waiting for a second.
-  return open_csv(database(1), file.name, tidy_csv(file, offset), *header);
+  return open_csv(database(1), file.name, tidy_csv(file, std::string_view(start).substr(0, offset)),
+                  *header);
 }
 
 }  // namespace slotwise::ingest

@@ -24,9 +24,9 @@ int64_t most_of(std::string_view path) {
 }
 
 inline bool spells_null(std::string_view written) {
-  constexpr std::array<std::string_view, 14> kNulls{"null", "NULL", "Null", "None", "NaN",
-                                                    "nan",  "NaT",  "<NA>", "NA",   "N/A",
-                                                    "n/a",  "#N/A", "\\N",  "-"};
+  static constexpr std::array<std::string_view, 14> kNulls{"null", "NULL", "Null", "None", "NaN",
+                                                           "nan",  "NaT",  "<NA>", "NA",   "N/A",
+                                                           "n/a",  "#N/A", "\\N",  "-"};
   if (written.empty() || written.size() > 4) return false;
   return ((written[0] | ' ') == 'n' || std::string_view("<#\\-").contains(written[0])) &&
          std::ranges::contains(kNulls, written);
@@ -156,6 +156,7 @@ auto RowReader::checked(ColumnId id, Convert convert) {
 
 std::optional<int64_t> RowReader::converted_number(ColumnId id) {
   const std::string_view tidy = tidy_text(id);
+  if (tidy.empty() && !may_have(id)) return std::nullopt;
   const Cell found = tidy.empty() ? cell(id) : Cell::of(tidy);
   if (found.is_null()) return std::nullopt;
   return checked(id, [&]() -> int64_t {
@@ -186,6 +187,7 @@ std::string_view RowReader::converted_text(ColumnId id) {
         .converted;
   }
   const std::string_view tidy = tidy_text(id);
+  if (tidy.empty() && !may_have(id)) return {};
   const Cell found = tidy.empty() ? cell(id) : Cell::of(tidy);
   if (found.is_null()) return {};
   if (found.kind == Cell::Kind::text && columns_[id].type == FieldType::text &&

@@ -47,13 +47,13 @@ class RowReader {
       const int64_t value = chunk->integer(row_);
       if (value >= rules_[id].least && value <= rules_[id].most) return value;
     }
-    return may_have(id) ? converted_number(id) : std::nullopt;
+    return converted_number(id);
   }
   // Of any other type, as FieldType describes it. It lasts until this column is read again.
   std::string_view text(ColumnId id) {
     const auto raw = written(id);
     if (raw && (raw->empty() || rules_[id].verbatim)) return *raw;
-    return may_have(id) ? converted_text(id) : std::string_view();
+    return converted_text(id);
   }
   // The text exactly as written, where DuckDB holds it: a shortcut to tell that a cell repeats.
   std::optional<std::string_view> written(ColumnId id) const {

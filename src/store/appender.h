@@ -1,26 +1,19 @@
 #pragma once
 
-#include <future>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "store/row_chunk.h"
+#include "store/insert_queue.h"
 
 namespace slotwise::store {
 
-// Adds rows to a table, a cell at a time in column order. The rows are in the table once finish()
-// ends it; no stream may be open on the connection meanwhile.
+// Adds rows to a table, a cell at a time in column order. The rows are in the table, or in the
+// queue if it has one, once finish() returns. No stream may be open on the connection meanwhile.
 class Appender {
  public:
-  // In the background, DuckDB compresses earlier rows while the caller makes the next ones.
-  enum Pace : uint8_t { kInStep, kInBackground };
-
-  Appender(Connection& connection, std::string table, Pace pace = kInStep);
-  ~Appender();
+  Appender(Connection& connection, const std::string& table, InsertQueue* queue = nullptr);
 
   Appender& add(int64_t number) {
     filling_->set(column_++, number);
@@ -40,26 +33,13 @@ class Appender {
   }
   Appender& add_value(const Value& value);
   void end_row();
-
-  void wait();  // until no statement of its own is running, or will run before its next row
-  void finish();
+  void finish();  // more rows may follow
 
  private:
-  void send();
-  void insert_waiting();
-
   Connection& connection_;
-  std::string table_;
-  Pace pace_;
-  ColumnTypes types_;
+  InsertQueue* queue_;
   std::unique_ptr<RowChunk> filling_;
   size_t column_ = 0;
-
-  std::mutex mutex_;  // over the next three
-  RowChunks waiting_;
-  RowChunks spare_;
-  bool is_inserting_ = false;
-  std::future<void> inserting_;
 };
 
 }  // namespace slotwise::store

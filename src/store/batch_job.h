@@ -33,6 +33,17 @@ struct StoredRows {
   bool listed = false;
 };
 
+// What a job's script and children tell of it.
+struct Family {
+  std::string_view script_labels;
+  bool has_children = false;
+  bool has_failed_child = false;
+
+  bool is_script(const Job& job) const {
+    return job.statement_type.empty() ? has_children : job.statement_type == "SCRIPT";
+  }
+};
+
 // A job and its seconds, while they are merged into the store.
 struct BatchJob {
   int64_t key = 0;
@@ -40,10 +51,6 @@ struct BatchJob {
   std::pmr::vector<SecondRun> runs;
   Second seen_until = 0;
   bool is_described = false;  // beyond its name
-
-  std::string_view script_labels;
-  bool has_children = false;
-  bool has_failed_child = false;
 
   std::optional<StoredRows> stored;
 

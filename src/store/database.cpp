@@ -20,7 +20,8 @@ struct Owned {
   ~Owned() { kDestroy(&handle); }
 };
 
-constexpr std::chrono::microseconds kNap{100};
+constexpr std::chrono::microseconds kShortestNap{20};
+constexpr std::chrono::microseconds kLongestNap{1000};
 
 using Statement = Owned<duckdb_prepared_statement, duckdb_destroy_prepare>;
 
@@ -87,9 +88,11 @@ void Connection::execute_calmly(const std::string& sql) {
   prepare(*this, sql, statement);
   Owned<duckdb_pending_result, duckdb_destroy_pending> pending;
   duckdb_pending_prepared(statement.handle, &pending.handle);
+  std::chrono::microseconds nap{0};
   for (duckdb_pending_state state = DUCKDB_PENDING_RESULT_NOT_READY;
        state != DUCKDB_PENDING_RESULT_READY;) {
-    if (state == DUCKDB_PENDING_NO_TASKS_AVAILABLE) std::this_thread::sleep_for(kNap);
+    if (state == DUCKDB_PENDING_NO_TASKS_AVAILABLE)
+      std::this_thread::sleep_for(nap = std::min(nap + kShortestNap, kLongestNap));
     state = duckdb_pending_execute_task(pending.handle);
     if (state == DUCKDB_PENDING_ERROR) throw Error("{}", duckdb_pending_error(pending.handle));
   }

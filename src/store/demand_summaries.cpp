@@ -21,7 +21,8 @@ void append_demand(Appender& hours, const DemandHour& demand) {
   thread_local VarintWriter packed;
   packed.clear();
   pack_demand(demand.hour, demand.seconds, packed);
-  hours.add(packed.bytes()).end_row();
+  const bool is_short = packed.bytes().size() <= kLongestInlineCell;
+  hours.add(is_short ? packed.bytes() : "").add(is_short ? "" : packed.bytes()).end_row();
 }
 
 void DemandSummaries::HourPeak::add(const DemandHour& demand) {
@@ -49,6 +50,8 @@ void DemandSummaries::finish() {
   end_location();
   end_hour();
   end_day();
+  peaks_.finish();
+  days_.finish();
 }
 
 void DemandSummaries::end_location() {

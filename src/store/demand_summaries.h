@@ -15,11 +15,11 @@ void append_demand(Appender& hours, const DemandHour& demand);
 // Fills peak_hours and demand_days from the hours of demand, given in order of time and location.
 class DemandSummaries {
  public:
-  DemandSummaries(Appender& peak_hours, Appender& demand_days)
-      : peaks_(peak_hours), days_(demand_days) {}
+  explicit DemandSummaries(Connection& connection, InsertQueue* queue = nullptr)
+      : peaks_(connection, "peak_hours", queue), days_(connection, "demand_days", queue) {}
 
   void add(const DemandHour& demand);
-  void finish();
+  void finish();  // as Appender's
 
  private:
   struct HourPeak {
@@ -33,8 +33,8 @@ class DemandSummaries {
   void end_hour();
   void end_day();
 
-  Appender& peaks_;
-  Appender& days_;
+  Appender peaks_;
+  Appender days_;
   Second hour_ = 0;
   std::string location_;
   HourPeak in_location_;

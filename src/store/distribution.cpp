@@ -53,12 +53,18 @@ std::vector<Distribution::Level> Distribution::distinct_levels() const {
 
 // Each band's seconds, at its highest level.
 std::vector<Distribution::Level> Distribution::bands() const {
-  std::vector<Level> all(band_of(peak_slot_ms_) + 1);
+  std::vector<Level> all(1);
   for (const Level& level : levels_) {
-    Level& band = all[band_of(level.slot_ms)];
+    const size_t index = band_of(level.slot_ms);
+    if (index >= all.size()) all.resize(index + 1);
+    Level& band = all[index];
     band = {std::max(band.slot_ms, level.slot_ms), band.seconds + level.seconds};
   }
   return all;
+}
+
+int64_t Distribution::peak_slot_ms() const {
+  return levels_.empty() ? 0 : std::ranges::max(levels_, {}, &Level::slot_ms).slot_ms;
 }
 
 std::string Distribution::pack() const {
@@ -87,9 +93,11 @@ std::vector<int64_t> Distribution::percentiles(const std::vector<int>& percents,
   };
 
   const std::vector<Level> by_band = bands();
+  int64_t idle_seconds = total_seconds;
+  for (const Level& band : by_band) idle_seconds -= band.seconds;
   std::vector<int64_t> found;
   for (const int percent : percents) {
-    int64_t rank = (percent * total_seconds + 99) / 100 - (total_seconds - busy_seconds_);
+    int64_t rank = (percent * total_seconds + 99) / 100 - idle_seconds;
     if (rank <= 0 || levels_.empty()) {
       found.push_back(0);
       continue;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,10 +11,7 @@ namespace slotwise::store {
 class Distribution {
  public:
   void add(int64_t slot_ms, int64_t seconds = 1) {
-    if (slot_ms <= 0) return;
-    levels_.emplace_back(slot_ms, seconds);
-    busy_seconds_ += seconds;
-    peak_slot_ms_ = std::max(peak_slot_ms_, slot_ms);
+    if (slot_ms > 0) levels_.emplace_back(slot_ms, seconds);
   }
   void add_packed(std::string_view packed);
 
@@ -25,7 +21,7 @@ class Distribution {
 
   // The nearest-rank percentiles among `total_seconds`, of which those not added were idle.
   std::vector<int64_t> percentiles(const std::vector<int>& percents, int64_t total_seconds) const;
-  int64_t peak_slot_ms() const { return peak_slot_ms_; }
+  int64_t peak_slot_ms() const;
 
  private:
   struct Level {
@@ -37,8 +33,6 @@ class Distribution {
   std::vector<Level> bands() const;
 
   std::vector<Level> levels_;
-  int64_t busy_seconds_ = 0;
-  int64_t peak_slot_ms_ = 0;
 };
 
 }  // namespace slotwise::store

@@ -24,32 +24,23 @@ WindowSet used_days(Connection& connection, WindowSet hours) {
 
 }  // namespace
 
-FreshRollups::FreshRollups(Connection& connection, WindowSet& to_rebuild)
-    : connection_(connection),
-      to_rebuild_(to_rebuild),
-      used_days_(used_days(connection, to_rebuild)) {
-  for (const UseRollup& daily : use_rollups()) {
-    if (daily.grain != kDay) continue;
-    use_.emplace_back(&daily, UseSums(table(daily.summed_from), table(daily.table)));
-  }
-}
-
-Appender& FreshRollups::table(const std::string& name) {
-  return tables_.emplace_back(connection_, name, Appender::kInBackground);
-}
+FreshRollups::FreshRollups(Connection& connection, InsertQueue& queue, WindowSet& to_rebuild)
+    : to_rebuild_(to_rebuild),
+      used_days_(used_days(connection, to_rebuild)),
+      use_(connection, &queue),
+      demand_hours_(connection, "demand_hours", &queue),
+      summaries_(connection, &queue) {}
 
 void FreshRollups::add(const Job& job, const UseRow& row) {
   if (row.period < written_until_ || used_days_.contains(row.period)) {
     return remove({row.period, row.period + kQuarterHour});
   }
-  const UseKeys keys{job.location,   row.reservation_id, row.edition(job),
-                     job.project_id, job.user_email,     job.job_type};
-  demand_.add(row.period, keys.location, keys.reservation_id, keys.edition, row.seconds.bytes());
-  for (auto& [rollup, sums] : use_) {
-    key_.clear();
-    for (const auto member : rollup->members) key_.push_back(keys.*member);
-    sums.add(row.period, key_, row.slot_ms, row.estimated);
-  }
+  const std::string_view edition = row.edition(job);
+  use_.add(
+      row.period,
+      {job.location, row.reservation_id, edition, job.project_id, job.user_email, job.job_type},
+      {row.slot_ms, row.estimated ? row.slot_ms : 0});
+  demand_.add(row.period, job.location, row.reservation_id, edition, row.seconds.bytes());
 }
 
 void FreshRollups::remove(Window periods) {
@@ -63,7 +54,7 @@ void FreshRollups::advance_to(Second time) {
 }
 
 void FreshRollups::write_before(Second end) {
-  for (auto& [rollup, sums] : use_) sums.write_before(end);
+  use_.write_before(end);
   demand_.drain(end, kAllTime, [&](const DemandHour& hour) {
     append_demand(demand_hours_, hour);
     summaries_.add(hour);
@@ -73,9 +64,9 @@ void FreshRollups::write_before(Second end) {
 
 void FreshRollups::finish() {
   write_before(kForever);
-  for (auto& [rollup, sums] : use_) sums.finish();
+  use_.finish();
   summaries_.finish();
-  for (Appender& rows : tables_) rows.finish();
+  demand_hours_.finish();
 }
 
 }  // namespace slotwise::store

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <deque>
-
 #include "base/window_set.h"
 #include "store/demand_summaries.h"
 #include "store/job_demand.h"
 #include "store/job_use_rows.h"
-#include "store/use_rollups.h"
 #include "store/use_sums.h"
 
 namespace slotwise::store {
@@ -16,30 +13,26 @@ namespace slotwise::store {
 class FreshRollups {
  public:
   // `to_rebuild` gains such hours.
-  FreshRollups(Connection& connection, WindowSet& to_rebuild);
+  FreshRollups(Connection& connection, InsertQueue& queue, WindowSet& to_rebuild);
 
   void add(const Job& job, const UseRow& row);
   void remove(Window periods);   // in which rows were deleted
   void advance_to(Second time);  // rows of earlier hours should be rare from now on
 
-  void finish();
+  void finish();  // the rows are then in the queue
 
  private:
-  Appender& table(const std::string& name);
   void write_before(Second end);
 
-  Connection& connection_;
   WindowSet& to_rebuild_;
   WindowSet used_days_;
   Second written_until_ = 0;
   Window last_left_;
 
-  std::deque<Appender> tables_;
-  std::vector<std::pair<const UseRollup*, UseSums>> use_;
-  std::vector<std::string_view> key_;
+  UseSums use_;
   JobDemand demand_;
-  Appender& demand_hours_ = table("demand_hours");
-  DemandSummaries summaries_{table("peak_hours"), table("demand_days")};
+  Appender demand_hours_;
+  DemandSummaries summaries_;
 };
 
 }  // namespace slotwise::store

@@ -36,14 +36,15 @@ void HourPiles::spill() {
   weight_in_memory_ = 0;
 }
 
-void HourPiles::take(std::string& records) {
+void HourPiles::take(std::string& records, double share) {
   pieces_.merge(in_memory_);
-  records.clear();
   size_t weight = 0;
   for (Second last_hour = 0; !pieces_.empty(); pieces_.erase(pieces_.begin())) {
     const auto& [hour, piece] = *pieces_.begin();
-    // The pieces of an hour tell of the same jobs, so they are parted only at twice the weight.
-    if (weight >= most_weight_ * (hour == std::exchange(last_hour, hour) ? 2 : 1)) break;
+    // The pieces of an hour tell of the same jobs, so they are parted only at twice the most.
+    const double most =
+        static_cast<double>(most_weight_) * (hour == std::exchange(last_hour, hour) ? 2 : share);
+    if (static_cast<double>(weight) > most) break;
     weight += piece.weight;
     read(piece, records);
   }

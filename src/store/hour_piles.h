@@ -18,9 +18,12 @@ class HourPiles {
 
   void add(Second time, std::string_view record, size_t weight);
 
-  // Replaces `records` with the earliest, up to about the most weight. Those of one hour keep
-  // their order.
-  void take(std::string& records);
+  // Appends the earliest to `records`, up to about this share of the most weight. Those of one hour
+  // keep their order.
+  void take(std::string& records, double share);
+  Second next_hour() const {
+    return pieces_.empty() ? kForever : pieces_.begin()->first;
+  }  // after take()
   double fraction_taken() const;
 
  private:

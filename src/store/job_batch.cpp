@@ -1,8 +1,14 @@
 #include "store/job_batch.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace slotwise::store {
+
+std::string& JobBatch::restart() {
+  postponed_bytes_ = postponed_records_.size();
+  return records_.assign(std::string_view(std::exchange(postponed_records_, {})));
+}
 
 void JobBatch::load(std::span<const Second> source_ends) {
   source_ends_ = source_ends;
@@ -22,6 +28,18 @@ void JobBatch::load(std::span<const Second> source_ends) {
     entry.source_end = std::max(entry.source_end, source_ends[record.source]);
     entry.listings += record.kind == SpoolRecord::kListedJob ? 1 : 0;
   }
+  for (Postponed& job : std::exchange(postponed_, {})) {
+    job.family.script_labels = keep(job.script_labels);
+    find_or_add(job.key).family = job.family;
+  }
+}
+
+void JobBatch::postpone(const Entry& entry) {
+  for (uint32_t number = entry.first_record; number != 0; number = links_[number].next) {
+    const size_t end = number + 1 < links_.size() ? links_[number + 1].offset : records_.size();
+    postponed_records_.append(records_, links_[number].offset, end - links_[number].offset);
+  }
+  postponed_.emplace_back(entry.key, entry.family, std::string(entry.family.script_labels));
 }
 
 JobBatch::Entry& JobBatch::find_or_add(int64_t key) {
@@ -34,7 +52,8 @@ void JobBatch::unpack(const Entry& entry, BatchJob& job) const {
   for (uint32_t number = entry.first_record; number != 0; number = links_[number].next) {
     VarintReader reader(std::string_view(records_).substr(links_[number].offset));
     const SpoolRecord record = SpoolRecord::read(reader);
-    if (number == entry.first_record) job.job = named_job(record.name);
+    if (number == entry.first_record)
+      new (&job.job) Job(named_job(record.name));  // assignment would copy
     record.add_to(job, source_ends_[record.source]);
   }
   // A timeline without a creation time gives its first second instead.
@@ -44,26 +63,21 @@ void JobBatch::unpack(const Entry& entry, BatchJob& job) const {
   }
 }
 
-BatchJob& JobBatch::open(Entry& entry) {
-  if (entry.opened == nullptr) {
-    entry.opened = &opened_.emplace_back(entry.key, Job(), std::pmr::vector<SecondRun>(&memory_));
-    if (entry.first_record != 0) unpack(entry, *entry.opened);
-  }
-  return *entry.opened;
-}
-
-BatchJob* JobBatch::open(int64_t key) {
+JobBatch::Entry* JobBatch::find(int64_t key) {
   const auto found = places_.find(key);
-  return found == places_.end() ? nullptr : &open(entries_[found->second]);
+  return found == places_.end() ? nullptr : &entries_[found->second];
 }
 
-BatchJob& JobBatch::open_like(const Job& job) {
+JobBatch::Entry& JobBatch::open(const Job& job) {
   const JobRef name{job.location, job.project_id, job.job_id};
   Entry& entry = find_or_add(job_key(name));
-  if (entry.opened == nullptr && entry.first_record == 0) open(entry).job = named_job(name);
-  BatchJob& opened = open(entry);
+  if (entry.opened == nullptr) {
+    entry.opened =
+        &opened_.emplace_back(entry.key, named_job(name), std::pmr::vector<SecondRun>(&memory_));
+    if (entry.first_record != 0) unpack(entry, *entry.opened);
+  }
   entry.outline.add(JobOutline::of(job, to_second(job.creation_time.value())));
-  return opened;
+  return entry;
 }
 
 BatchJob& JobBatch::peek(const Entry& entry) {

@@ -1,7 +1,6 @@
 #include "store/job_demand.h"
 
 #include <algorithm>
-#include <array>
 
 #include "store/job_seconds.h"
 
@@ -38,12 +37,11 @@ void JobDemand::drain(Second end, Window window, const DemandVisitor& visit) {
   for (; !hours_.empty() && hours_.begin()->first < end; hours_.erase(hours_.begin())) {
     const Second hour = hours_.begin()->first;
     auto reservations = std::move(hours_.begin()->second).extract();
-    std::ranges::sort(reservations, {}, [&](const auto& entry) -> const auto& {
-      return reservations_.key(entry.first);
-    });
+    std::ranges::sort(reservations, std::ranges::lexicographical_compare,
+                      [&](const auto& entry) { return reservations_.key(entry.first); });
     for (const auto& [number, rows] : reservations) {
       const auto seconds = sum(hour, rows, window);
-      const std::vector<std::string>& key = reservations_.key(number);
+      const Key key = reservations_.key(number);
       if (!seconds.empty()) visit({hour, key[0], key[1], rows.edition, seconds});
     }
   }

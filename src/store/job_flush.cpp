@@ -1,64 +1,10 @@
 #include "store/job_flush.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "store/sql.h"
+#include "store/job_families.h"
 
 namespace slotwise::store {
-namespace {
-
-// When the job, or its script or children, may have been created as the store has it.
-Window family_created(const JobBatch::Entry& entry) {
-  const JobOutline& job = entry.outline;
-  const Second reach = job.created != kForever ? kJobLookback : kLongestJob;
-  const Second last_alive = job.ended != 0 ? job.ended : entry.source_end;
-  return {job.creation() - reach, std::max(job.creation() + reach, last_alive + 1)};
-}
-
-// When the stored jobs that `where` picks were created.
-Window stored_creations(Connection& connection, const std::string& where) {
-  Result span = connection.query(
-      "SELECT min(creation_time), max(creation_time) FROM job_facts WHERE " + where);
-  if (!span.next() || span.is_null(0)) return {};
-  return {to_second(span.integer(0)), to_second(span.integer(1)) + 1};
-}
-
-// Loads the batch's jobs, their parents, their children and their siblings.
-JobExtent load_families(Connection& connection, JobBatch& batch, Window created) {
-  const Window stored = stored_creations(connection, times_in("creation_time", created));
-  if (stored.empty()) return {};
-  std::vector<int64_t> keys;
-  for (const JobBatch::Entry& entry : batch.entries()) {
-    if (family_created(entry).clip(stored).empty()) continue;
-    keys.push_back(entry.key);
-    if (!entry.outline.has_parent) continue;
-    if (const auto parent_key = batch.peek(entry).parent_key()) keys.push_back(*parent_key);
-  }
-  // The keys alone are scanned first, so that the wide rows are read only where some match.
-  const std::string related =
-      fmt::format(" AND (job_key {0} OR parent_key {0})", among_keys(connection, keys));
-  const Window found = stored_creations(connection, times_in("creation_time", stored) + related);
-  if (found.empty()) return {};
-  return load_stored_jobs(connection, batch, times_in("creation_time", found) + related);
-}
-
-void link_families(JobBatch& batch) {
-  for (JobBatch::Entry& entry : batch.entries()) {
-    if (!entry.outline.has_parent) continue;
-    BatchJob& child = batch.open(entry);
-    const auto parent_key = child.parent_key();
-    BatchJob* parent = parent_key ? batch.open(*parent_key) : nullptr;
-    if (parent == nullptr) continue;
-    parent->has_children = true;
-    parent->has_failed_child |= !child.job.error_reason.empty();
-    const std::string_view labels = parent->job.labels;
-    child.script_labels = labels.empty() ? parent->script_labels : labels;
-  }
-}
-
-}  // namespace
 
 // Which of a job's rows differ from those in the store.
 struct JobFlush::Rewrite {
@@ -70,20 +16,20 @@ struct JobFlush::Rewrite {
 
 JobFlush::JobFlush(const FlushContext& context)
     : context_(context),
-      facts_table_(context.connection, "job_facts", Appender::kInBackground),
-      later_use_table_(context.connection, "later_use", Appender::kInBackground),
-      rollups_(context.connection, context.touched) {}
+      facts_table_(context.connection, "job_facts", &queue_),
+      later_use_table_(context.connection, "later_use", &queue_),
+      rollups_(context.connection, queue_, context.touched) {}
 
 // Leaves the job's rows of use in `use_`, and completes `job`, which is the entry's or a copy.
-JobFacts JobFlush::derive_facts(const BatchJob& entry, Job& job, RowCounts& timeline_counts) {
+JobFacts JobFlush::derive_facts(const BatchJob& entry, const Family& family, Job& job,
+                                RowCounts& timeline_counts) {
   use_.build(entry, context_.now, timeline_counts);
   JobFacts facts{entry.key, entry.parent_key()};
   if (!job.listed) job.total_slot_ms = use_.slot_ms();
-  facts.labels_inherited = job.labels.empty() && !entry.script_labels.empty();
-  if (facts.labels_inherited) job.labels = entry.script_labels;
-  facts.is_script =
-      job.statement_type.empty() ? entry.has_children : job.statement_type == "SCRIPT";
-  facts.counted = !facts.is_script || (!job.error_reason.empty() && !entry.has_failed_child);
+  facts.labels_inherited = job.labels.empty() && !family.script_labels.empty();
+  if (facts.labels_inherited) job.labels = family.script_labels;
+  facts.is_script = family.is_script(job);
+  facts.counted = !facts.is_script || (!job.error_reason.empty() && !family.has_failed_child);
   if (job.state == "PENDING" || job.state == "RUNNING") {
     facts.seen_until = std::max(to_micros(entry.seen_until), *job.creation_time);
   }
@@ -93,10 +39,17 @@ JobFacts JobFlush::derive_facts(const BatchJob& entry, Job& job, RowCounts& time
   return facts;
 }
 
-std::vector<JobFlush::Rewrite> JobFlush::find_changes(JobBatch& batch) {
+std::vector<JobFlush::Rewrite> JobFlush::find_changes(JobBatch& batch, Second next_batch) {
   std::vector<Rewrite> rewrites;
+  rewrites.reserve(batch.entries().size());
   RowCounts& counts = context_.summary[ViewId::jobs];
   for (const JobBatch::Entry& entry : batch.entries()) {
+    // A script that may have children in the next batch waits for them.
+    if (entry.outline.ended >= next_batch && entry.opened == nullptr &&
+        entry.family.is_script(batch.peek(entry).job)) {
+      batch.postpone(entry);
+      continue;
+    }
     Rewrite rewrite{&entry, entry.outline.creation()};
     const StoredRows* stored = entry.stored();
     if (stored != nullptr) compare_with_stored(rewrite);
@@ -123,14 +76,16 @@ void JobFlush::delete_outdated(const std::vector<Rewrite>& rewrites, const JobEx
   delete_jobs(context_.connection, keys, extent);
 }
 
-void JobFlush::append(BatchJob& entry, bool has_new_use) {
+void JobFlush::append(BatchJob& entry, const Rewrite& rewrite) {
   Job& job = entry.job;
   RowCounts counted_before;
-  const JobFacts facts = derive_facts(entry, job, entry.stored ? counted_before : timeline_counts_);
+  const JobFacts facts = derive_facts(entry, rewrite.entry->family, job,
+                                      entry.stored ? counted_before : timeline_counts_);
   std::span<const UseRow> later = use_.rows();
   write_facts(facts_table_, job, facts);
   facts_table_.add(use_.estimated());
-  if (!later.empty() && later.front().reservation_id == job.reservation_id) {
+  if (!later.empty() && later.front().reservation_id == job.reservation_id &&
+      later.front().seconds.bytes().size() <= kLongestInlineCell) {
     facts_table_.add(later.front().slot_ms).add(later.front().seconds.bytes()).end_row();
     later = later.subspan(1);
   } else {
@@ -138,14 +93,17 @@ void JobFlush::append(BatchJob& entry, bool has_new_use) {
   }
   for (const UseRow& row : later) write_use_row(later_use_table_, job, facts, row);
 
-  if (!has_new_use || facts.is_script) return;
+  const Second created = to_second(*job.creation_time);
+  known_.add(facts.key, created);
+  if (facts.parent_key) known_.add(*facts.parent_key, created);
+  if (!rewrite.use || facts.is_script) return;
   for (const UseRow& row : use_.rows()) rollups_.add(job, row);
 }
 
 void JobFlush::compare_with_stored(Rewrite& rewrite) {
   const BatchJob& entry = *rewrite.entry->opened;
   Job job = entry.job;
-  const JobFacts facts = derive_facts(entry, job, timeline_counts_);
+  const JobFacts facts = derive_facts(entry, rewrite.entry->family, job, timeline_counts_);
   RowHash facts_hash;
   write_facts(facts_hash, job, facts);
   facts_hash.end_row();
@@ -155,26 +113,37 @@ void JobFlush::compare_with_stored(Rewrite& rewrite) {
   rewrite.use = use_hash.value() != entry.stored->use;
 }
 
-void JobFlush::finish() {
-  rollups_.finish();
+void JobFlush::write_all_jobs() {
   facts_table_.finish();
   later_use_table_.finish();
+  queue_.wait();
 }
 
-Window JobFlush::add(JobBatch& batch) {
+void JobFlush::finish() {
+  rollups_.finish();
+  write_all_jobs();
+}
+
+void JobFlush::add(JobBatch& batch, Second next_batch) {
   Window created{kForever, 0};
   for (const JobBatch::Entry& entry : batch.entries()) widen(created, family_created(entry));
-  facts_table_.finish();
-  later_use_table_.finish();
-
-  const JobExtent extent = load_families(context_.connection, batch, created);
+  widen(created_, created);
+  known_.prepare(created);
   link_families(batch);
-  const std::vector<Rewrite> rewrites = find_changes(batch);
+  const std::vector<int64_t> keys = keys_to_load(batch, known_);
+  has_read_store_ = !keys.empty();
+  JobExtent extent;
+  if (has_read_store_) {
+    write_all_jobs();
+    extent = load_families(context_.connection, batch, keys, created);
+    link_families(batch);
+  }
+  const std::vector<Rewrite> rewrites = find_changes(batch, next_batch);
   delete_outdated(rewrites, extent);
-  for (const Rewrite& rewrite : rewrites) append(batch.peek(*rewrite.entry), rewrite.use);
-  // Last, because DuckDB takes longer over the jobs' own rows and should start on them.
-  if (!rewrites.empty()) rollups_.advance_to(rewrites.back().created);
-  return created;
+  for (const Rewrite& rewrite : rewrites) {
+    append(batch.peek(*rewrite.entry), rewrite);
+    if (queue_.is_stocked() || &rewrite == &rewrites.back()) rollups_.advance_to(rewrite.created);
+  }
 }
 
 }  // namespace slotwise::store

@@ -4,6 +4,7 @@
 #include "store/appender.h"
 #include "store/fresh_rollups.h"
 #include "store/job_rows.h"
+#include "store/known_keys.h"
 #include "store/stored_jobs.h"
 
 namespace slotwise::store {
@@ -22,26 +23,36 @@ class JobFlush {
  public:
   explicit JobFlush(const FlushContext& context);
 
-  // Returns when its jobs were created, give or take the time in which they may be stored.
-  Window add(JobBatch& batch);
+  // `next_batch` is about when the first job of the next was created, if there is one.
+  void add(JobBatch& batch, Second next_batch = kForever);
   void finish();
+
+  // When the jobs so far were created, give or take the time in which they may be stored.
+  Window created() const { return created_; }
+  bool has_read_store() const { return has_read_store_; }  // for the last batch
 
  private:
   struct Rewrite;
 
-  std::vector<Rewrite> find_changes(JobBatch& batch);
+  std::vector<Rewrite> find_changes(JobBatch& batch, Second next_batch);
+  void write_all_jobs();
   void compare_with_stored(Rewrite& rewrite);
   void delete_outdated(const std::vector<Rewrite>& rewrites, const JobExtent& extent);
 
-  void append(BatchJob& entry, bool has_new_use);
-  JobFacts derive_facts(const BatchJob& entry, Job& job, RowCounts& timeline_counts);
+  void append(BatchJob& entry, const Rewrite& rewrite);
+  JobFacts derive_facts(const BatchJob& entry, const Family& family, Job& job,
+                        RowCounts& timeline_counts);
 
   const FlushContext& context_;
   RowCounts& timeline_counts_ = context_.summary[ViewId::jobs_timeline];
+  InsertQueue queue_{context_.connection};
   Appender facts_table_;
   Appender later_use_table_;
   FreshRollups rollups_;
   UseRows use_;
+  KnownKeys known_{context_.connection};
+  Window created_{kForever, 0};
+  bool has_read_store_ = false;
 };
 
 }  // namespace slotwise::store

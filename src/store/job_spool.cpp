@@ -17,10 +17,8 @@ constexpr size_t kMostReusedBytes = 4096;
 void JobSpool::add(const SpoolRecord& record, Second created) {
   record_.clear();
   record.write(record_);
-  // A child and its script are opened.
-  const size_t opened_bytes = record.outline.has_parent ? sizeof(BatchJob) : 0;
-  piles_.add(created, record_.bytes(),
-             record_.bytes().size() + sizeof(JobBatch::Entry) + opened_bytes);
+
+  piles_.add(created, record_.bytes(), record_.bytes().size() + sizeof(JobBatch::Entry));
 }
 
 void JobSpool::add_job(const Job& job) {
@@ -35,8 +33,8 @@ void JobSpool::add_job(const Job& job) {
   pack_fields(fields_, job);
   add({job.listed ? SpoolRecord::kListedJob : SpoolRecord::kUnlistedJob,
        source_ends_.size(),
-       name,
        JobOutline::of(job, created.value()),
+       name,
        {},
        fields_.bytes()},
       *created);
@@ -87,8 +85,8 @@ void JobSpool::close_runs() {
   for (OpenRun& run : runs_ | std::views::take(open_.size())) {
     add({SpoolRecord::kSeconds,
          source_ends_.size(),
-         {run.location, run.project_id, run.job_id},
          {run.first_second},
+         {run.location, run.project_id, run.job_id},
          run.reservation_id,
          run.seconds.bytes()},
         run.created.value_or(run.first_second));
@@ -106,8 +104,8 @@ void JobSpool::end_source(Second time) {
   source_ends_.push_back(time);
 }
 
-bool JobSpool::fill(JobBatch& batch) {
-  piles_.take(batch.records());
+bool JobSpool::fill(JobBatch& batch, BatchSize size) {
+  piles_.take(batch.restart(), size == kSmall ? 1.0 / 32 : 1.0 / 2);
   batch.load(source_ends_);
   return !batch.entries().empty();
 }

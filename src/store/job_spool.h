@@ -22,7 +22,9 @@ class JobSpool {
   void end_source(Second time);
 
   // After the last source has ended. Returns false when nothing is left.
-  bool fill(JobBatch& batch);
+  enum BatchSize : uint8_t { kSmall, kLarge };
+  bool fill(JobBatch& batch, BatchSize size);
+  Second next_hour() const { return piles_.next_hour(); }
   double fraction_taken() const { return piles_.fraction_taken(); }
 
  private:

@@ -42,15 +42,15 @@ void join_jobs_without_project(Window created, const FlushContext& context) {
 
 void store_jobs(JobSpool& spool, const FlushContext& context) {
   JobBatch batch;
-  if (!spool.fill(batch)) return;
-  Window created{kForever, 0};
+  if (!spool.fill(batch, JobSpool::kSmall)) return;
   JobFlush flush(context);
   do {
     context.progress("Storing jobs", spool.fraction_taken());
-    widen(created, flush.add(batch));
-  } while (spool.fill(batch));
+    flush.add(batch, spool.next_hour());
+    // Small batches stay in the processor's cache, and large ones share the cost of a search.
+  } while (spool.fill(batch, flush.has_read_store() ? JobSpool::kLarge : JobSpool::kSmall));
   flush.finish();
-  join_jobs_without_project(created, context);
+  join_jobs_without_project(flush.created(), context);
 }
 
 }  // namespace slotwise::store

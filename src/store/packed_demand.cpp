@@ -34,10 +34,11 @@ std::string hours_touching(const WindowSet& time) {
 PackedDemand::PackedDemand(Connection& connection, const WindowSet& time,
                            const std::string& where) {
   const auto turn = connection.turn();
-  Result rows = connection.stream(
-      fmt::format("SELECT period, location, reservation_id, edition, seconds FROM demand_hours "
-                  "WHERE {} AND ({})",
-                  hours_touching(time), where));
+  Result rows =
+      connection.stream(fmt::format("SELECT period, location, reservation_id, edition, "
+                                    "coalesce(short_seconds, long_seconds) FROM demand_hours "
+                                    "WHERE {} AND ({})",
+                                    hours_touching(time), where));
   while (rows.next()) {
     if (time.seconds_in({rows.integer(0), rows.integer(0) + kHour}) == 0) continue;
     hours_.push_back({rows.integer(0), std::string(rows.text(1)), std::string(rows.text(2)),

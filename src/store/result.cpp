@@ -3,8 +3,10 @@
 #include <duckdb.h>
 
 #include <cmath>
+#include <condition_variable>
 #include <deque>
-#include <future>
+#include <mutex>
+#include <thread>
 
 #include "base/error.h"
 
@@ -147,37 +149,46 @@ struct Result::Handles {
 
   duckdb_result result;
   Chunk chunk;
-  std::deque<Chunk> ready;
-  std::future<std::deque<Chunk>> ahead;
-  size_t chunks_ahead = 0;
+
+  std::mutex mutex;
+  std::condition_variable_any changed;
+  std::deque<Chunk> ready;  // the last is null at the end of the result
+  size_t rows_ready = 0;
+  std::jthread reader;
 
   ~Handles() {
-    if (ahead.valid()) ahead.wait();
+    reader = {};
     duckdb_destroy_result(&result);
   }
 
-  // The last is null at the end of the result.
-  void start_reading_ahead() {
-    // It starts small, because nothing overlaps the reading of the first chunks.
-    constexpr size_t kMostChunksAhead = 64;
-    chunks_ahead = std::min(chunks_ahead + 2, kMostChunksAhead);
-    ahead = std::async(std::launch::async, [this] {
-      std::deque<Chunk> chunks;
-      do {
-        chunks.emplace_back(duckdb_fetch_chunk(result));
-      } while (chunks.back() && chunks.size() < chunks_ahead);
-      return chunks;
-    });
+  static size_t rows_of(const Chunk& rows) {
+    return rows ? duckdb_data_chunk_get_size(rows.get()) : 0;
+  }
+
+  void read_ahead(const std::stop_token& stop) {
+    // Enough to bridge a pause of either thread, and mostly still in the cache when they are used.
+    constexpr size_t kMostRowsReady = 32'768;
+    constexpr size_t kMostChunksReady = 128;
+    for (bool more = true; more && !stop.stop_requested();) {
+      Chunk next(duckdb_fetch_chunk(result));
+      more = next != nullptr;
+      std::unique_lock lock(mutex);
+      rows_ready += rows_of(next);
+      ready.push_back(std::move(next));
+      changed.notify_all();
+      changed.wait(lock, stop,
+                   [&] { return rows_ready < kMostRowsReady && ready.size() < kMostChunksReady; });
+    }
   }
 
   Chunk fetch() {
-    if (ready.empty() && !ahead.valid()) return Chunk(duckdb_fetch_chunk(result));
-    if (ready.empty()) {
-      ready = ahead.get();
-      if (ready.back()) start_reading_ahead();
-    }
+    if (!reader.joinable()) return Chunk(duckdb_fetch_chunk(result));
+    std::unique_lock lock(mutex);
+    changed.wait(lock, [&] { return !ready.empty(); });
     Chunk next = std::move(ready.front());
     ready.pop_front();
+    rows_ready -= rows_of(next);
+    changed.notify_all();
     return next;
   }
 
@@ -199,7 +210,10 @@ Result::Result(Result&&) noexcept = default;
 Result& Result::operator=(Result&&) noexcept = default;
 Result::~Result() = default;
 
-void Result::read_ahead() { handles_->start_reading_ahead(); }
+void Result::read_ahead() {
+  handles_->reader = std::jthread(
+      [handles = handles_.get()](const std::stop_token& stop) { handles->read_ahead(stop); });
+}
 
 size_t Result::next_chunk() {
   chunk_rows_ = 0;

@@ -49,7 +49,9 @@ class Column {
     const char* start = cell.bytes;
     if (cell.length > sizeof cell.bytes) {
       std::memcpy(static_cast<void*>(&start), cell.bytes + TextCell::kPrefixBytes, sizeof start);
+      __builtin_prefetch(start + kPrefetchedBytes);
     }
+    __builtin_prefetch(cell.bytes + kPrefetchedBytes);
     return {start, cell.length};
   }
 
@@ -65,6 +67,9 @@ class Column {
   void load(void* duckdb_vector, size_t rows);
 
  private:
+  // Rows are read across more columns than the processor can follow by itself.
+  static constexpr size_t kPrefetchedBytes = 192;
+
   template <typename From, typename To>
   void widen(size_t rows, std::vector<To>& widened);
   void narrow_huge_integers(size_t rows);

@@ -1,13 +1,13 @@
 #include "store/rollups.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <future>
 
-#include "base/text.h"
 #include "store/demand_summaries.h"
 #include "store/sql.h"
-#include "store/use_rollups.h"
+#include "store/use_sums.h"
 
 namespace slotwise::store {
 namespace {
@@ -16,13 +16,26 @@ void clear(Connection& connection, std::string_view table, Window window) {
   connection.execute(fmt::format("DELETE FROM {} WHERE {}", table, seconds_in("period", window)));
 }
 
-void rebuild_use(Connection& connection, const UseRollup& rollup, Window window) {
-  clear(connection, rollup.table, window);
-  connection.execute(sql_file("store/sum_use", {{"table", rollup.table},
-                                                {"grain", std::to_string(rollup.grain)},
-                                                {"keys", join(rollup.keys, ", ")},
-                                                {"source", rollup.summed_from},
-                                                {"window", seconds_in("period", window)}}));
+void read_use(Connection& connection, Window window, UseSums& sums) {
+  const auto turn = connection.turn();
+  Result rows = connection.stream(
+      fmt::format("SELECT period, slot_ms, estimated_slot_ms, {} FROM use_rows WHERE {}",
+                  fmt::join(kRolledUpColumns, ", "), seconds_in("period", window)));
+  for (UseSums::WholeKey key; rows.next();) {
+    for (size_t index = 0; index < key.size(); ++index) key.at(index) = rows.text(3 + index);
+    sums.add(rows.integer(0), key, {rows.integer(1), rows.integer(2)});
+  }
+}
+
+void rebuild_use(Connection& connection, Window days) {
+  constexpr Second kSummedAtOnce = 8 * kDay;
+  for (const UseRollup& rollup : use_rollups()) clear(connection, rollup.table, days);
+  UseSums sums(connection);
+  for (Second from = days.from; from < days.to; from += kSummedAtOnce) {
+    read_use(connection, days.clip({from, from + kSummedAtOnce}), sums);
+    sums.write_before(from + kSummedAtOnce);
+  }
+  sums.finish();
 }
 
 void rebuild_demand_hours(Connection& connection, Window window) {
@@ -37,13 +50,9 @@ void rebuild_demand_hours(Connection& connection, Window window) {
 void rebuild_demand_summaries(Connection& connection, Window days) {
   clear(connection, "peak_hours", days);
   clear(connection, "demand_days", days);
-  Appender peak_hours(connection, "peak_hours");
-  Appender demand_days(connection, "demand_days");
-  DemandSummaries summaries(peak_hours, demand_days);
+  DemandSummaries summaries(connection);
   scan_demand(connection, days, "true", [&](const DemandHour& demand) { summaries.add(demand); });
   summaries.finish();
-  peak_hours.finish();
-  demand_days.finish();
 }
 
 }  // namespace
@@ -86,12 +95,9 @@ void rebuild_rollups(Connection& connection, const WindowSet& touched, const Pro
       rebuild_demand_summaries(connection, window);
     }
   };
-  // The statements of the two take turns, but one's work in C++ overlaps the other's in SQL.
+  // The statements of the two take turns, but their work in C++ overlaps.
   auto use = std::async(std::launch::async, [&] {
-    for (const UseRollup& rollup : use_rollups()) {
-      for (const Window window : rollup.grain == kHour ? hours : days)
-        rebuild_use(connection, rollup, window);
-    }
+    for (const Window window : days) rebuild_use(connection, window);
   });
   rebuild_demand();
   use.get();

@@ -11,8 +11,8 @@ namespace slotwise::store {
 namespace {
 
 struct Lot {
-  const ColumnTypes& types;
-  const RowChunks& chunks;
+  const TableLayout& table;
+  std::span<const std::unique_ptr<RowChunk>> chunks;
   size_t given = 0;
 };
 
@@ -22,10 +22,10 @@ thread_local Lot* lot_to_bind = nullptr;
 
 void bind_lot(duckdb_bind_info info) {
   if (lot_to_bind == nullptr) return duckdb_bind_set_error(info, "no rows are being added");
-  for (size_t column = 0; column < lot_to_bind->types.size(); ++column) {
+  for (size_t column = 0; column < lot_to_bind->table.size(); ++column) {
     duckdb_bind_add_result_column(
         info, fmt::format("c{}", column).c_str(),
-        static_cast<duckdb_logical_type>(lot_to_bind->types.handle(column)));
+        static_cast<duckdb_logical_type>(lot_to_bind->table.handle(column)));
   }
   duckdb_bind_set_bind_data(info, lot_to_bind, nullptr);
 }
@@ -34,7 +34,7 @@ void give_chunk(duckdb_function_info info, duckdb_data_chunk output) {
   Lot& lot = *static_cast<Lot*>(duckdb_function_get_bind_data(info));
   if (lot.given == lot.chunks.size()) return;
   const RowChunk& chunk = *lot.chunks[lot.given++];
-  for (size_t column = 0; column < lot.types.size(); ++column) {
+  for (size_t column = 0; column < lot.table.size(); ++column) {
     duckdb_vector_reference_vector(
         duckdb_data_chunk_get_vector(output, column),
         duckdb_data_chunk_get_vector(static_cast<duckdb_data_chunk>(chunk.handle()), column));
@@ -44,7 +44,7 @@ void give_chunk(duckdb_function_info info, duckdb_data_chunk output) {
 
 }  // namespace
 
-ColumnTypes::ColumnTypes(Connection& connection, const std::string& table) {
+TableLayout::TableLayout(Connection& connection, const std::string& table) : name_(table) {
   const auto turn = connection.turn();
   duckdb_appender appender = nullptr;
   duckdb_appender_create(static_cast<duckdb_connection>(connection.handle()), nullptr,
@@ -58,10 +58,11 @@ ColumnTypes::ColumnTypes(Connection& connection, const std::string& table) {
   if (types_.empty()) throw Error("{}", failure);
 }
 
-RowChunk::RowChunk(const ColumnTypes& types) : capacity_(duckdb_vector_size()) {
+RowChunk::RowChunk(std::shared_ptr<const TableLayout> table)
+    : table_(std::move(table)), capacity_(duckdb_vector_size()) {
   std::vector<duckdb_logical_type> native;
-  for (size_t column = 0; column < types.size(); ++column) {
-    native.push_back(static_cast<duckdb_logical_type>(types.handle(column)));
+  for (size_t column = 0; column < table_->size(); ++column) {
+    native.push_back(static_cast<duckdb_logical_type>(table_->handle(column)));
     columns_.push_back({.is_boolean = duckdb_get_type_id(native.back()) == DUCKDB_TYPE_BOOLEAN});
   }
   chunk_ = std::shared_ptr<void>(duckdb_create_data_chunk(native.data(), native.size()),
@@ -99,12 +100,11 @@ void register_chunk_source(Connection& connection) {
   if (outcome == DuckDBError) throw std::logic_error("cannot register a SQL function");
 }
 
-void insert_chunks(Connection& connection, const std::string& table, const ColumnTypes& types,
-                   const RowChunks& chunks) {
-  Lot lot{types, chunks};
+void insert_chunks(Connection& connection, std::span<const std::unique_ptr<RowChunk>> chunks) {
+  Lot lot{chunks.front()->table(), chunks};
   const std::unique_ptr<Lot, void (*)(Lot*)> offered(lot_to_bind = &lot,
                                                      [](Lot* /*used*/) { lot_to_bind = nullptr; });
-  connection.execute_calmly(fmt::format("INSERT INTO {} FROM added_rows()", table));
+  connection.execute_calmly(fmt::format("INSERT INTO {} FROM added_rows()", lot.table.name()));
 }
 
 }  // namespace slotwise::store

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <memory>
 #include <memory_resource>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,15 +12,21 @@
 
 namespace slotwise::store {
 
-// Those of a table, which may be BIGINT, TIMESTAMP (as microseconds), BOOLEAN, VARCHAR or BLOB.
-class ColumnTypes {
- public:
-  ColumnTypes(Connection& connection, const std::string& table);
+// DuckDB moves a longer cell of an uncompressed column out of line. Among shorter ones, each such
+// cell can take a block of 256 KiB to itself.
+constexpr size_t kLongestInlineCell = 4095;
 
+// A table's columns, which may be BIGINT, TIMESTAMP (as microseconds), BOOLEAN, VARCHAR or BLOB.
+class TableLayout {
+ public:
+  TableLayout(Connection& connection, const std::string& table);
+
+  const std::string& name() const { return name_; }
   size_t size() const { return types_.size(); }
   void* handle(size_t column) const { return types_[column].get(); }
 
  private:
+  std::string name_;
   std::vector<std::shared_ptr<void>> types_;
 };
 
@@ -27,7 +34,7 @@ class ColumnTypes {
 // text twice and check again that it is UTF-8.
 class RowChunk {
  public:
-  explicit RowChunk(const ColumnTypes& types);
+  explicit RowChunk(std::shared_ptr<const TableLayout> table);
 
   void set(size_t column, bool flag) { static_cast<bool*>(columns_[column].cells)[rows_] = flag; }
   void set(size_t column, int64_t number) {
@@ -46,7 +53,10 @@ class RowChunk {
   }
   void end_row() { ++rows_; }
 
+  const TableLayout& table() const { return *table_; }
+  std::shared_ptr<const TableLayout> shared_table() const { return table_; }
   size_t rows() const { return rows_; }
+  size_t cells() const { return rows_ * columns_.size(); }
   bool is_full() const { return rows_ == capacity_; }
   void clear();
   void* handle() const { return chunk_.get(); }
@@ -68,6 +78,7 @@ class RowChunk {
   }
   void allow_nulls(size_t column);
 
+  std::shared_ptr<const TableLayout> table_;
   std::shared_ptr<void> chunk_;
   std::vector<Target> columns_;
   std::pmr::monotonic_buffer_resource long_texts_{size_t{1} << 16};
@@ -79,7 +90,7 @@ using RowChunks = std::vector<std::unique_ptr<RowChunk>>;
 
 // Once for each Database, before insert_chunks().
 void register_chunk_source(Connection& connection);
-void insert_chunks(Connection& connection, const std::string& table, const ColumnTypes& types,
-                   const RowChunks& chunks);
+// One or more, all of the same table.
+void insert_chunks(Connection& connection, std::span<const std::unique_ptr<RowChunk>> chunks);
 
 }  // namespace slotwise::store

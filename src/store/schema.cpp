@@ -56,7 +56,8 @@ void create_schema(Connection& connection) {
   }
   for (const UseRollup& rollup : use_rollups()) {
     sql += fmt::format(
-        "CREATE TABLE {} (period BIGINT, {} VARCHAR, slot_ms BIGINT, estimated_slot_ms BIGINT);",
+        "CREATE TABLE {} (period BIGINT, {} VARCHAR, slot_ms BIGINT, estimated_slot_ms BIGINT, "
+        "hours BLOB USING COMPRESSION uncompressed);",
         rollup.table, join(rollup.keys, " VARCHAR, "));
   }
   sql += sql_file("schema/macros");

@@ -89,12 +89,12 @@ void JobOutline::add(const JobOutline& other) {
 [[gnu::flatten]] SpoolRecord SpoolRecord::read(VarintReader& records) {
   const auto second = [&] { return static_cast<Second>(records.word()); };
   const uint64_t head = records.bits();
-  SpoolRecord record{static_cast<Kind>(head & 3), head >> 3};
-  record.outline = {second(), second(), second(), (head & 4) != 0};
-  record.name = {records.text(), records.text(), records.text()};
-  record.reservation_id = records.text();
-  record.packed = records.text();
-  return record;
+  return {static_cast<Kind>(head & 3),
+          head >> 3,
+          {second(), second(), second(), (head & 4) != 0},
+          {records.text(), records.text(), records.text()},
+          records.text(),
+          records.text()};
 }
 
 void SpoolRecord::add_to(BatchJob& entry, Second source_end) const {

@@ -27,8 +27,8 @@ struct SpoolRecord {
 
   Kind kind = kSeconds;
   size_t source = 0;  // the number of its file or sync window
-  JobRef name;
   JobOutline outline;
+  JobRef name;
   std::string_view reservation_id;  // of seconds
   std::string_view packed;          // by pack_fields() or JobSecondsPacker
 

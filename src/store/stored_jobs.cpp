@@ -14,7 +14,9 @@ BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, Job job, const 
                              std::string_view project_id) {
   if (!project_id.empty()) job.project_id = project_id;
   batch.keep_texts(job);
-  BatchJob& entry = batch.open_like(job);
+  JobBatch::Entry& place = batch.open(job);
+  BatchJob& entry = *place.opened;
+  Family& family = place.family;
   if (project_id.empty()) {
     RowHash hash;
     hash.add_row(row);
@@ -22,10 +24,10 @@ BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, Job job, const 
   }
 
   // What was derived is derived again, but its grounds may not be in this batch.
-  if (facts.labels_inherited) entry.script_labels = std::exchange(job.labels, {});
+  if (facts.labels_inherited) family.script_labels = std::exchange(job.labels, {});
   if (!job.listed) job.total_slot_ms.reset();
-  entry.has_children |= facts.is_script;
-  entry.has_failed_child |= facts.is_script && !facts.counted && !job.error_reason.empty();
+  family.has_children |= facts.is_script;
+  family.has_failed_child |= facts.is_script && !facts.counted && !job.error_reason.empty();
   entry.seen_until = std::max(entry.seen_until, to_second(facts.seen_until.value_or(0)));
   entry.job = merge_sightings(job, entry.job);
   return entry;
@@ -50,7 +52,7 @@ JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::s
   JobExtent extent;
   std::vector<int64_t> keys;
   ankerl::unordered_dense::map<int64_t, BatchJob*> entries;
-  auto turn = connection.turn();
+
   for (Result rows = connection.stream(
            "SELECT * EXCLUDE (use_estimated, first_slot_ms, first_seconds) FROM job_facts WHERE " +
            where);
@@ -63,15 +65,13 @@ JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::s
     keys.push_back(facts.key);
     entries[facts.key] = &merge_stored_facts(batch, rows, job, facts, project_id);
   }
-  turn.unlock();
+
   if (extent.use.empty()) return extent;
 
   enum UseColumn : uint8_t { kPeriod, kKey, kReservation = 3, kEstimated = 11, kSeconds = 13 };
-  const std::string sql =
-      fmt::format("SELECT * FROM job_use WHERE {} AND job_key {}", seconds_in("period", extent.use),
-                  among_keys(connection, keys));
-  turn.lock();
-  Result rows = connection.stream(sql);
+  Result rows = connection.stream(fmt::format("SELECT * FROM job_use WHERE {} AND job_key {}",
+                                              seconds_in("period", extent.use),
+                                              among_keys(connection, keys)));
   while (rows.next()) {
     BatchJob& entry = *entries.at(rows.integer(kKey));
     if (entry.stored) {

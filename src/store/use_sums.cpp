@@ -1,49 +1,65 @@
 #include "store/use_sums.h"
 
+#include <algorithm>
+
 namespace slotwise::store {
 
-void UseSums::Period::add(const Use& use) {
-  if (use.key >= places.size()) places.resize(use.key + 1);
-  uint32_t& place = places[use.key];
-  if (place >= sums.size() || sums[place].key != use.key) {
-    place = sums.size();
-    sums.push_back({use.key});
+uint32_t UseSums::Rollup::number(const WholeKey& whole) {
+  std::vector<std::string_view> key;
+  key.reserve(declared.keys.size());
+  for (const std::string_view column : declared.keys) {
+    key.push_back(whole.at(std::ranges::find(kRolledUpColumns, column) - kRolledUpColumns.begin()));
   }
-  sums[place].slot_ms += use.slot_ms;
-  sums[place].estimated_slot_ms += use.estimated_slot_ms;
+  return keys.number(key);
 }
 
-[[gnu::flatten]] void UseSums::Period::write(const KeyNumbers& keys) {
-  for (const Use& sum : sums) {
-    table.add(start);
-    for (const std::string& text : keys.key(sum.key)) table.add(text);
-    table.add(sum.slot_ms).add(sum.estimated_slot_ms).end_row();
+[[gnu::flatten]] void UseSums::Rollup::write_first_day() {
+  auto day = days.extract(days.begin());
+  VarintWriter packed;
+  for (const auto& [key_number, hours] : day.mapped()) {
+    UseSum total;
+    for (const UseSum& hour : hours) total.add(hour);
+    packed.clear();
+    pack_hours(hours, packed);
+    table.add(day.key());
+    for (const std::string_view text : keys.key(key_number)) table.add(text);
+    table.add(total.slot_ms).add(total.estimated_slot_ms).add(packed.bytes()).end_row();
   }
-  sums.clear();
+  spare = std::move(day.mapped());
+  spare.clear();
 }
 
-void UseSums::add(Second period, std::span<const std::string_view> key, int64_t slot_ms,
-                  bool estimated) {
-  if (slot_ms == 0) return;
-  open_hours_[floor_to(period, kHour)].emplace_back(keys_.number(key), slot_ms,
-                                                    estimated ? slot_ms : 0);
+UseSums::UseSums(Connection& connection, InsertQueue* queue) {
+  for (const UseRollup& rollup : use_rollups()) {
+    rollups_.emplace_back(rollup, Appender(connection, rollup.table, queue));
+  }
+}
+
+void UseSums::add(Second period, const WholeKey& key, UseSum use) {
+  if (use.slot_ms == 0) return;
+  size_t place = whole_keys_.number(key) * rollups_.size();
+  if (place == numbers_.size()) {
+    for (Rollup& rollup : rollups_) numbers_.push_back(rollup.number(key));
+  }
+  const Second day = floor_to(period, kDay);
+  for (Rollup& rollup : rollups_) {
+    const auto [sums, added] = rollup.days.try_emplace(day);
+    if (added) sums->second.swap(rollup.spare);
+    sums->second[numbers_[place++]][(period - day) / kHour].add(use);
+  }
 }
 
 void UseSums::write_before(Second end) {
-  while (!open_hours_.empty() && open_hours_.begin()->first < end) {
-    const auto hour = open_hours_.extract(open_hours_.begin());
-    if (floor_to(hour.key(), kDay) != days_.start) days_.write(keys_);
-    hours_.start = hour.key();
-    days_.start = floor_to(hour.key(), kDay);
-    for (const Use& use : hour.mapped()) hours_.add(use);
-    for (const Use& sum : hours_.sums) days_.add(sum);
-    hours_.write(keys_);
+  for (Rollup& rollup : rollups_) {
+    while (!rollup.days.empty() && rollup.days.begin()->first + kDay <= end) {
+      rollup.write_first_day();
+    }
   }
 }
 
 void UseSums::finish() {
   write_before(kForever);
-  days_.write(keys_);
+  for (Rollup& rollup : rollups_) rollup.table.finish();
 }
 
 }  // namespace slotwise::store

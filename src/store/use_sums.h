@@ -4,39 +4,39 @@
 
 #include "store/appender.h"
 #include "store/key_numbers.h"
+#include "store/use_rollups.h"
 
 namespace slotwise::store {
 
-// Fills the hourly and the daily table of one use rollup, in time order.
+// Adds up use, which may come in any order, and appends it to every use rollup.
 class UseSums {
  public:
-  UseSums(Appender& hours, Appender& days) : hours_{hours}, days_{days} {}
+  using WholeKey = std::array<std::string_view, kRolledUpColumns.size()>;  // their values
 
-  void add(Second period, std::span<const std::string_view> key, int64_t slot_ms, bool estimated);
-  void write_before(Second end);  // a whole hour; nothing may be added before it afterwards
-  void finish();
+  explicit UseSums(Connection& connection, InsertQueue* queue = nullptr);
+
+  void add(Second period, const WholeKey& key, UseSum use);
+  void write_before(Second end);  // the days that have ended by then, which can gain no more
+  void finish();                  // as Appender's
 
  private:
-  struct Use {
-    uint32_t key = 0;
-    int64_t slot_ms = 0;
-    int64_t estimated_slot_ms = 0;
-  };
-  // The sums of one hour or day.
-  struct Period {
-    Appender& table;
-    Second start = 0;
-    std::vector<Use> sums;
-    std::vector<uint32_t> places;  // by key, and valid only if the sum there has that key
+  using Day = ankerl::unordered_dense::map<uint32_t, UseByHour>;  // by the number of a key
 
-    void add(const Use& use);
-    void write(const KeyNumbers& keys);
+  struct Rollup {
+    const UseRollup& declared;
+    Appender table;
+    KeyNumbers keys;
+    std::map<Second, Day> days;
+    Day spare;  // the memory of the last day written
+
+    uint32_t number(const WholeKey& whole);
+    void write_first_day();
   };
 
-  KeyNumbers keys_;
-  std::map<Second, std::vector<Use>> open_hours_;
-  Period hours_;
-  Period days_;
+  std::vector<Rollup> rollups_;
+  // One search for the whole key is quicker than one for each rollup's part of it.
+  KeyNumbers whole_keys_;
+  std::vector<uint32_t> numbers_;  // for each whole key, its number in each rollup
 };
 
 }  // namespace slotwise::store

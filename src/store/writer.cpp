@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
+#include "base/memory.h"
 #include "base/text.h"
 #include "store/capacity_writer.h"
 #include "store/job_writer.h"
@@ -32,7 +35,6 @@ Writer::Writer(Store& store, Micros now, Progress progress, size_t batch_bytes)
     : state_(new State{std::unique_lock(store.state_->writer_turn),
                        Connection(store.state_->database), now, std::move(progress),
                        JobSpool(store.directory(), batch_bytes)}) {
-  
   state_->connection.execute("BEGIN");
 }
 
@@ -45,10 +47,7 @@ bool Writer::add_seconds(const JobRef& job, std::string_view reservation_id,
   return state_->jobs.add_seconds(job, reservation_id, seconds);
 }
 
-void Writer::end_job_source(Second time) {
-  
-  state_->jobs.end_source(time);
-}
+void Writer::end_job_source(Second time) { state_->jobs.end_source(time); }
 
 void Writer::add_row(ViewId view, std::string_view location, const Row& row) {
   state_->capacity.add_row(view, location, row);
@@ -101,17 +100,19 @@ WriteSummary Writer::commit() {
   end_job_source(to_second(state_->now));
   store_jobs(state_->jobs,
              {connection(), state_->now, state_->progress, state_->summary, state_->changed});
-  
+  // Giving back its memory and its file takes a while, and the commit leaves a core free.
+  const std::jthread freeing([spool = std::optional(std::move(state_->jobs))] mutable {
+    spool.reset();
+    release_freed_memory();
+  });
   rebuild_rollups(connection(), state_->changed, state_->progress);
-  
   state_->capacity.finish();
   state_->write_coverage();
   const auto revision = parse_number<int64_t>(read_property(connection(), kRevisionProperty));
   set_property(kRevisionProperty, std::to_string(revision.value_or(0) + 1));
   state_->progress("Saving", std::nullopt);
-  connection().execute("COMMIT");
+  connection().execute_calmly("COMMIT");
 
-  
   std::erase_if(state_->summary, [](const auto& entry) {
     return entry.second.added + entry.second.updated + entry.second.known == 0;
   });

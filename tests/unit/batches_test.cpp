@@ -14,14 +14,14 @@ namespace slotwise::store {
 namespace {
 
 constexpr Second kStart = 20'000 * kDay;
-constexpr Second kEnd = kStart + 2 * kDay;
+constexpr Second kEnd = kStart + 12 * kDay;
 
 // Jobs, scripts and timeline rows, each a call on a Writer, in random order.
 class Sightings {
  public:
   explicit Sightings(unsigned seed) : random_(seed) {
-    for (int number = 0; number < 12; ++number) {
-      Job job = job_at(kStart + pick(kDay));
+    for (int number = 0; number < 18; ++number) {
+      Job job = job_at(kStart + pick(3) * 4 * kDay + pick(kDay));
       if (pick(2) == 0) job.labels = R"({"team":"a"})";
       const int64_t children = pick(2) * pick(3);
       if (children > 0) job.statement_type = pick(2) == 0 ? "SCRIPT" : "";
@@ -54,6 +54,7 @@ class Sightings {
             .statement_type = "SELECT",
             .state = "DONE",
             .reservation_id = pick(3) == 0 ? "" : "admin:US.etl",
+            .error_reason = pick(3) == 0 ? "stopped" : "",
             .creation_time = to_micros(created),
             .start_time = to_micros(created),
             .end_time = to_micros(created + 1 + pick(2 * kHour)),
@@ -101,23 +102,42 @@ struct ScratchStore {
   }
 };
 
-TEST(Batches, TheirSizeChangesNothingInTheStore) {
-  std::vector<std::string> tables{"job_facts", "job_use", "demand_hours", "peak_hours",
+std::vector<std::string> job_tables() {
+  std::vector<std::string> tables{"job_facts", "later_use", "demand_hours", "peak_hours",
                                   "demand_days"};
   for (const UseRollup& rollup : use_rollups()) tables.push_back(rollup.table);
+  return tables;
+}
 
-  for (unsigned seed = 1; seed <= 6; ++seed) {
+TEST(Batches, RollupsMadeOnTheWayEqualThoseRebuiltAfterwards) {
+  for (unsigned seed = 1; seed <= 4; ++seed) {
+    const ScratchStore scratch;
+    Sightings(seed).write(*scratch.store, seed % 2 == 0 ? Writer::kBatchBytes : 20'000);
+    std::map<std::string, std::string> before;
+    for (const std::string& table : job_tables()) before[table] = scratch.text_of(table);
+
+    Writer writer(*scratch.store, to_micros(kEnd), [](auto, auto) {});
+    writer.mark_changed({kStart, kEnd});
+    writer.commit();
+    for (const auto& [table, text] : before) {
+      EXPECT_EQ(scratch.text_of(table), text) << table << ", seed " << seed;
+    }
+  }
+}
+
+TEST(Batches, TheirSizeChangesNothingInTheStore) {
+  for (unsigned seed = 1; seed <= 8; ++seed) {
     const Sightings sightings(seed);
     const ScratchStore whole;
     sightings.write(*whole.store, Writer::kBatchBytes);
     const ScratchStore parted;
     if (seed % 2 == 0) sightings.write(*parted.store, Writer::kBatchBytes, sightings.size() / 2);
-    sightings.write(*parted.store, size_t{300} * seed * seed);
+    sightings.write(*parted.store, size_t{100} * seed * seed * seed);
 
-    for (const std::string& table : tables) {
+    for (const std::string& table : job_tables()) {
       EXPECT_EQ(parted.text_of(table), whole.text_of(table)) << table << ", seed " << seed;
     }
-    for (const char* table : {"demand_hours", "use_days_by_user"}) {
+    for (const char* table : {"demand_hours", "use_by_user"}) {
       EXPECT_EQ(Reader(*parted.store).integer(fmt::format("SELECT sum(slot_ms) FROM {}", table)),
                 sightings.slot_ms())
           << table << ", seed " << seed;

@@ -1,0 +1,41 @@
+#include "store/known_keys.h"
+
+#include <utility>
+
+#include "store/sql.h"
+#include "store/stored_jobs.h"
+
+namespace slotwise::store {
+
+Window stored_creations(Connection& connection, const std::string& where) {
+  Result span = connection.query(
+      "SELECT min(creation_time), max(creation_time) FROM job_facts WHERE " + where);
+  if (!span.next() || span.is_null(0)) return {};
+  return {to_second(span.integer(0)), to_second(span.integer(1)) + 1};
+}
+
+void KnownKeys::prepare(Window created) {
+  constexpr size_t kMostKeysInGeneration = 1'500'000;  // about 30 MB
+  if (created.from < searched_from_) {
+    searched_from_ = created.from;
+    found_ = stored_creations(connection_, times_in("creation_time", {created.from, kForever}));
+  }
+  if (older_.created.to <= created.from || newer_.keys.size() > kMostKeysInGeneration) {
+    widen(forgotten_, older_.created);
+    std::swap(older_, newer_);
+    newer_.keys.clear();
+    newer_.created = {kForever, 0};
+  }
+}
+
+bool KnownKeys::may_be_stored(int64_t key, Window created) const {
+  return !found_.clip(created).empty() || !forgotten_.clip(created).empty() ||
+         older_.holds(key, created) || newer_.holds(key, created);
+}
+
+void KnownKeys::add(int64_t key, Second created) {
+  newer_.keys.insert(key);
+  widen(newer_.created, {created, created + 1});
+}
+
+}  // namespace slotwise::store

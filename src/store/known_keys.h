@@ -1,0 +1,42 @@
+#pragma once
+
+#include <ankerl/unordered_dense.h>
+
+#include <string>
+
+#include "store/database.h"
+
+namespace slotwise::store {
+
+// When the stored jobs that `where` picks were created.
+Window stored_creations(Connection& connection, const std::string& where);
+
+// Tells which keys cannot be in job_facts, as a job's or a parent's. Asking DuckDB would mean
+// waiting for it to catch up, so the keys that were written of late are kept.
+class KnownKeys {
+ public:
+  explicit KnownKeys(Connection& connection) : connection_(connection) {}
+
+  void prepare(Window created);  // for questions about jobs that were created within it
+  bool may_be_stored(int64_t key, Window created) const;
+  void add(int64_t key, Second created);
+
+ private:
+  struct Generation {
+    ankerl::unordered_dense::set<int64_t> keys;
+    Window created{kForever, 0};
+
+    bool holds(int64_t key, Window within) const {
+      return !created.clip(within).empty() && keys.contains(key);
+    }
+  };
+
+  Connection& connection_;
+  Second searched_from_ = kForever;
+  Window found_;  // when the jobs were created that the store had from then on
+  Window forgotten_{kForever, 0};
+  Generation older_;
+  Generation newer_;
+};
+
+}  // namespace slotwise::store
