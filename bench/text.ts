@@ -2,10 +2,16 @@
 
 import { join } from "node:path";
 import { exportsOf, importInto, MILLION } from "./data.ts";
-import { fresh, printTable, run } from "./tools.ts";
+import { type Cost, fresh, median, printTable, run } from "./tools.ts";
 
 const FLAT_JOBS = `SELECT * EXCLUDE (labels, error_result, query_info), to_json(labels) AS labels,
   error_result.reason AS error_result_reason FROM jobs`;
+
+const FOURFOLD_JOBS = `SELECT flat.* REPLACE (job_id || copy AS job_id, parent_job_id || copy AS parent_job_id,
+  ${["creation_time", "start_time", "end_time"].map((time) => `${time} + to_minutes(67 * copy) AS ${time}`)})
+  FROM (${FLAT_JOBS}) AS flat, range(4) AS copies(copy)`;
+
+const RUNS = 5;
 
 const STAGES = `list_transform(range(6), lambda id: {id: id, name: 'S0' || id || ': Input', status: 'COMPLETE',
   start_ms: epoch_ms(start_time), end_ms: epoch_ms(end_time), slot_ms: total_slot_ms // 6,
@@ -17,7 +23,10 @@ const FILES = [
   ["a million timeline rows", "csv", "FROM timeline LIMIT 1000000"],
   ["a million timeline rows", "json", "FROM timeline LIMIT 1000000"],
   ["100,000 jobs with plans", "json", `SELECT *, ${STAGES} AS job_stages FROM jobs LIMIT 100000`],
+  ["100,000 jobs", "csv", `${FLAT_JOBS} LIMIT 100000`],
   ["a million jobs", "csv", FLAT_JOBS],
+  ["a million jobs in no order", "csv", `${FLAT_JOBS} ORDER BY job_id`],
+  ["four million jobs", "csv", FOURFOLD_JOBS],
   ["a million jobs", "json", "FROM jobs"],
 ];
 
@@ -31,18 +40,20 @@ export async function timeTextImports(): Promise<void> {
     const folder = fresh("text");
     const file = join(folder, `rows.${format}`);
     await run("duckdb", ["-c", `SET TimeZone = 'UTC'; ${views.join("")} COPY (${select}) TO '${file}'`]);
-    const ours = await importInto(fresh("store"), Promise.resolve(file));
-    const raw = await run("duckdb", [
-      join(folder, "raw.duckdb"),
-      "-c",
-      `CREATE TABLE loaded AS FROM '${file}'`,
-    ]);
+    const ours = [];
+    const raw = [];
+    for (let turn = 0; turn < RUNS; turn++) {
+      const table = join(fresh("store"), "raw.duckdb");
+      raw.push(await run("duckdb", [table, "-c", `CREATE TABLE loaded AS FROM '${file}'`]));
+      ours.push(await importInto(fresh("store"), Promise.resolve(file)));
+    }
+    const seconds = (costs: Cost[]) => median(costs.map((cost) => cost.seconds));
     rows.push({
       file: `${content}, ${format}`,
-      "Slotwise s": ours.seconds,
-      "DuckDB s": raw.seconds,
-      "Slotwise ÷ DuckDB": ours.seconds / raw.seconds,
-      "peak MiB": ours.peakMebibytes,
+      "Slotwise s": seconds(ours),
+      "DuckDB s": seconds(raw),
+      "Slotwise ÷ DuckDB": seconds(ours) / seconds(raw),
+      "peak MiB": Math.max(...ours.map((cost) => cost.peakMebibytes)),
     });
   }
   printTable("Text formats", rows);

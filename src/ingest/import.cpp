@@ -8,6 +8,7 @@
 #include "ingest/column_notes.h"
 #include "ingest/job_rows.h"
 #include "store/file_scope.h"
+#include "store/kept_hours.h"
 
 namespace slotwise::ingest {
 namespace {
@@ -225,6 +226,7 @@ class Import {
         writer_.add_coverage({view.id, location, scope, admin_project}, covered);
       }
       totals_[view.id].covered.add(covered);
+      if (view.is_job_view()) in_kept_hours_.add(kept_.in(location).clip(place.rows));
     }
     if (view.is_job_view()) writer_.end_job_source(covered.to);
   }
@@ -236,6 +238,13 @@ class Import {
 
   Answer summary(store::WriteSummary counts) {
     Answer answer{{{"view", "files", "added", "updated", "known", "from", "to"}, {}}, notes_};
+    if (!in_kept_hours_.empty()) {
+      const Window hours = in_kept_hours_.hull().outer(kHour);
+      answer.notes.push_back(fmt::format(
+          "The files reach into hours that were pruned or summarized, between {} and {}. Jobs in "
+          "those hours can be listed and explained, but they change no total.",
+          format_time(to_micros(hours.from)), format_time(to_micros(hours.to))));
+    }
     if (!empty_files_.empty())
       answer.notes.push_back("No rows in " + name_some(empty_files_) + ".");
     for (const auto& [id, totals] : totals_) {
@@ -261,6 +270,8 @@ class Import {
   LocationFallback fallback_;
   std::map<ViewId, ViewTotals> totals_;
   std::vector<std::string> empty_files_;
+  store::KeptHours kept_ = store::read_kept_hours(writer_.connection());
+  WindowSet in_kept_hours_;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ void Appender::end_row() {
 }
 
 void Appender::finish() {
-  if (filling_->cells() == 0) return;
+  if (filling_->rows() == 0) return;
   if (queue_ != nullptr) {
     filling_ = queue_->exchange(std::move(filling_));
   } else {

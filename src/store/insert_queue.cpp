@@ -23,15 +23,13 @@ RowChunks take(RowChunks& chunks, const TableLayout& table, size_t count) {
 std::unique_ptr<RowChunk> InsertQueue::exchange(std::unique_ptr<RowChunk> filled) {
   const std::shared_ptr<const TableLayout> table = filled->shared_table();
   std::unique_lock lock(mutex_);
-  cells_waiting_ += filled->cells();
+  bytes_waiting_ += filled->bytes();
   waiting_.push_back(std::move(filled));
   changed_.notify_all();
-  wait_for_at_most(lock, kMostCellsWaiting);
+  wait_for_at_most(lock, kMostBytesWaiting);
   RowChunks spare = take(spare_, *table, 1);
   lock.unlock();
-  if (spare.empty()) return std::make_unique<RowChunk>(table);
-  spare.front()->clear();
-  return std::move(spare.front());
+  return spare.empty() ? std::make_unique<RowChunk>(table) : std::move(spare.front());
 }
 
 void InsertQueue::wait() {
@@ -39,8 +37,8 @@ void InsertQueue::wait() {
   wait_for_at_most(lock, 0);
 }
 
-void InsertQueue::wait_for_at_most(std::unique_lock<std::mutex>& lock, size_t cells) {
-  changed_.wait(lock, [&] { return failure_ || cells_waiting_ <= cells; });
+void InsertQueue::wait_for_at_most(std::unique_lock<std::mutex>& lock, size_t bytes) {
+  changed_.wait(lock, [&] { return failure_ || bytes_waiting_ <= bytes; });
   if (failure_) std::rethrow_exception(failure_);
 }
 
@@ -59,7 +57,8 @@ void InsertQueue::insert_all(const std::stop_token& stop) {
     lock.lock();
     failure_ = failure;
     for (auto& chunk : lot) {
-      cells_waiting_ -= chunk->cells();
+      bytes_waiting_ -= chunk->bytes();
+      chunk->clear();
       spare_.push_back(std::move(chunk));
     }
     changed_.notify_all();

@@ -21,20 +21,20 @@ class InsertQueue {
   // Until every chunk is in its table. Both throw what an insert threw.
   void wait();
   // Whether DuckDB has enough to go on with while the caller does something else.
-  bool is_stocked() const { return cells_waiting_ >= kMostCellsWaiting / 8; }
+  bool is_stocked() const { return bytes_waiting_ >= kMostBytesWaiting / 8; }
 
  private:
-  static constexpr size_t kMostCellsWaiting = 8'000'000;  // about 100 MB
+  static constexpr size_t kMostBytesWaiting = size_t{128} << 20;
 
   void insert_all(const std::stop_token& stop);
-  void wait_for_at_most(std::unique_lock<std::mutex>& lock, size_t cells);
+  void wait_for_at_most(std::unique_lock<std::mutex>& lock, size_t bytes);
 
   Connection& connection_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
   RowChunks waiting_;
   RowChunks spare_;
-  std::atomic<size_t> cells_waiting_ = 0;  // or being inserted
+  std::atomic<size_t> bytes_waiting_ = 0;  // or being inserted
   std::exception_ptr failure_;
   std::jthread thread_{[this](const std::stop_token& stop) { insert_all(stop); }};
 };

@@ -9,7 +9,7 @@
 namespace slotwise::store {
 
 // Rows of demand_hours, fetched once and unpacked as they are visited. DuckDB decompresses 2,048
-// rows to give any one of them, so a fetch of a day costs about as much as one of a week.
+// rows to give any long one of them, so a fetch of a day costs about as much as one of a week.
 class PackedDemand {
  public:
   // The hours that `time` touches. `where` is SQL over the columns of demand_hours.

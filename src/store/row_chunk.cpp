@@ -78,6 +78,7 @@ void RowChunk::clear() {
     columns_[column].validity = nullptr;
   }
   long_texts_.release();
+  long_text_bytes_ = 0;
   rows_ = 0;
 }
 

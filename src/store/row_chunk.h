@@ -56,12 +56,16 @@ class RowChunk {
   const TableLayout& table() const { return *table_; }
   std::shared_ptr<const TableLayout> shared_table() const { return table_; }
   size_t rows() const { return rows_; }
-  size_t cells() const { return rows_ * columns_.size(); }
-  bool is_full() const { return rows_ == capacity_; }
+  size_t bytes() const {
+    return rows_ * columns_.size() * sizeof(TextCell) + long_text_bytes_;
+  }  // at most
+  bool is_full() const { return rows_ == capacity_ || long_text_bytes_ >= kMostLongTextBytes; }
   void clear();
   void* handle() const { return chunk_.get(); }
 
  private:
+  static constexpr size_t kMostLongTextBytes = size_t{4} << 20;
+
   struct Target {
     void* cells;
     uint64_t* validity;
@@ -75,6 +79,7 @@ class RowChunk {
     void* const copy = std::memcpy(long_texts_.allocate(text.size(), 1), text.data(), text.size());
     std::memcpy(cell.bytes, text.data(), TextCell::kPrefixBytes);
     std::memcpy(cell.bytes + TextCell::kPrefixBytes, static_cast<const void*>(&copy), sizeof copy);
+    long_text_bytes_ += text.size();
   }
   void allow_nulls(size_t column);
 
@@ -82,6 +87,7 @@ class RowChunk {
   std::shared_ptr<void> chunk_;
   std::vector<Target> columns_;
   std::pmr::monotonic_buffer_resource long_texts_{size_t{1} << 16};
+  size_t long_text_bytes_ = 0;
   size_t capacity_;
   size_t rows_ = 0;
 };

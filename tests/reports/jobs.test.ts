@@ -177,6 +177,7 @@ test("sql sees BigQuery's nested columns, and cannot write or read files", async
   }
   assert.match(await slotwise.refusal(2, "sql", "SELECT 1; SELECT 2"), /one SELECT/);
   assert.match(await slotwise.refusal(2, "sql", "FROM checkpoint()"), /cannot write/);
+  assert.match(await slotwise.refusal(1, "sql", "FROM added_rows()"), /no rows are being added/);
   assert.match(await slotwise.refusal(2, "sql", "CREATE TEMP TABLE mine AS SELECT 1"), /cannot write/);
   assert.match(await slotwise.refusal(1, "sql", `FROM read_text('${slotwise.file("secret")}')`), /disabled/);
 });

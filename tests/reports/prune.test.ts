@@ -59,6 +59,22 @@ test("hours that were not covered stay open to a later import", async (t) => {
   expectRow(only(await slotwise.report("daily")), { slot_days: 1 });
 });
 
+test("an import into pruned hours says that it changes no total", async (t) => {
+  const slotwise = new Slotwise(t);
+  await slotwise.load([[job("a", at("09:00"), [86_400])]], []);
+  await slotwise.run("prune", "--keep", "30d");
+  const notes = async (time: string) => {
+    const file = slotwise.file(JSON.stringify(job(time, at(time), [86_400])));
+    return (await slotwise.answer("import", file)).notes.join();
+  };
+  assert.match(
+    await notes("09:30"),
+    /pruned or summarized, between 2026-05-04T09:00:00Z and 2026-05-04T10:00:00Z/,
+  );
+  assert.doesNotMatch(await notes("10:30"), /pruned/);
+  expectRow(only(await slotwise.report("daily")), { slot_days: 2 });
+});
+
 test("prune changes nothing on a dry run, and refuses recent days", async (t) => {
   const slotwise = new Slotwise(t);
   await slotwise.load([[job("a", at("09:00"), [1])]]);
