@@ -37,7 +37,8 @@ void HourPiles::spill() {
 }
 
 void HourPiles::take(std::string& records, double share) {
-  pieces_.merge(in_memory_);
+  for (auto& [hour, piece] : in_memory_) pieces_.emplace(hour, std::move(piece));
+  in_memory_.clear();
   size_t weight = 0;
   for (Second last_hour = 0; !pieces_.empty(); pieces_.erase(pieces_.begin())) {
     const auto& [hour, piece] = *pieces_.begin();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ankerl/unordered_dense.h>
+
 #include <fstream>
 #include <map>
 #include <string>
@@ -40,7 +42,7 @@ class HourPiles {
 
   std::string directory_;
   size_t most_weight_;
-  std::map<Second, Piece> in_memory_;
+  ankerl::unordered_dense::map<Second, Piece> in_memory_;
   std::multimap<Second, Piece> pieces_;
   size_t weight_in_memory_ = 0;
   size_t weight_added_ = 0;

@@ -27,13 +27,15 @@ void read_use(Connection& connection, Window window, UseSums& sums) {
   }
 }
 
-void rebuild_use(Connection& connection, Window days) {
+void rebuild_use(Connection& connection, Window days, const WindowSet& touched) {
   constexpr Second kSummedAtOnce = 8 * kDay;
-  for (const UseRollup& rollup : use_rollups()) clear(connection, rollup.table, days);
   UseSums sums(connection);
   for (Second from = days.from; from < days.to; from += kSummedAtOnce) {
-    read_use(connection, days.clip({from, from + kSummedAtOnce}), sums);
-    sums.write_before(from + kSummedAtOnce);
+    const Window some = days.clip({from, from + kSummedAtOnce});
+    const Window hours = touched.clip(some).hull().outer(kHour);
+    sums.reopen(some, hours);
+    read_use(connection, hours, sums);
+    sums.write_before(some.to);
   }
   sums.finish();
 }
@@ -97,7 +99,7 @@ void rebuild_rollups(Connection& connection, const WindowSet& touched, const Pro
   };
   // The statements of the two take turns, but their work in C++ overlaps.
   auto use = std::async(std::launch::async, [&] {
-    for (const Window window : days) rebuild_use(connection, window);
+    for (const Window window : days) rebuild_use(connection, window, touched);
   });
   rebuild_demand();
   use.get();

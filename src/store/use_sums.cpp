@@ -1,6 +1,11 @@
 #include "store/use_sums.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+
+#include "store/sql.h"
 
 namespace slotwise::store {
 
@@ -11,6 +16,13 @@ uint32_t UseSums::Rollup::number(const WholeKey& whole) {
     key.push_back(whole.at(std::ranges::find(kRolledUpColumns, column) - kRolledUpColumns.begin()));
   }
   return keys.number(key);
+}
+
+inline void UseSums::Rollup::add(Second time, uint32_t key_number, UseSum use) {
+  const Second day = floor_to(time, kDay);
+  const auto [sums, added] = days.try_emplace(day);
+  if (added) sums->second.swap(spare);
+  sums->second[key_number][(time - day) / kHour].add(use);
 }
 
 [[gnu::flatten]] void UseSums::Rollup::write_first_day() {
@@ -29,7 +41,7 @@ uint32_t UseSums::Rollup::number(const WholeKey& whole) {
   spare.clear();
 }
 
-UseSums::UseSums(Connection& connection, InsertQueue* queue) {
+UseSums::UseSums(Connection& connection, InsertQueue* queue) : connection_(connection) {
   for (const UseRollup& rollup : use_rollups()) {
     rollups_.emplace_back(rollup, Appender(connection, rollup.table, queue));
   }
@@ -41,11 +53,24 @@ void UseSums::add(Second period, const WholeKey& key, UseSum use) {
   if (place == numbers_.size()) {
     for (Rollup& rollup : rollups_) numbers_.push_back(rollup.number(key));
   }
-  const Second day = floor_to(period, kDay);
+  for (Rollup& rollup : rollups_) rollup.add(period, numbers_[place++], use);
+}
+
+void UseSums::reopen(Window days, Window outdated) {
   for (Rollup& rollup : rollups_) {
-    const auto [sums, added] = rollup.days.try_emplace(day);
-    if (added) sums->second.swap(rollup.spare);
-    sums->second[numbers_[place++]][(period - day) / kHour].add(use);
+    std::vector<std::string_view> key(rollup.declared.keys.size());
+    const std::string stored =
+        fmt::format("FROM {} WHERE {}", rollup.declared.table, seconds_in("period", days));
+    Result rows = connection_.query(
+        fmt::format("SELECT period, hours, {} {}", fmt::join(rollup.declared.keys, ", "), stored));
+    connection_.execute("DELETE " + stored);
+    while (rows.next()) {
+      for (size_t index = 0; index < key.size(); ++index) key[index] = rows.text(2 + index);
+      const uint32_t key_number = rollup.keys.number(key);
+      for_each_hour(rows.text(1), rows.integer(0), [&](Second hour, UseSum use) {
+        if (!outdated.contains(hour)) rollup.add(hour, key_number, use);
+      });
+    }
   }
 }
 

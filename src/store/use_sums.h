@@ -16,6 +16,8 @@ class UseSums {
   explicit UseSums(Connection& connection, InsertQueue* queue = nullptr);
 
   void add(Second period, const WholeKey& key, UseSum use);
+  // Takes these days out of the tables, and goes on from what they had outside `outdated`.
+  void reopen(Window days, Window outdated);
   void write_before(Second end);  // the days that have ended by then, which can gain no more
   void finish();                  // as Appender's
 
@@ -30,9 +32,11 @@ class UseSums {
     Day spare;  // the memory of the last day written
 
     uint32_t number(const WholeKey& whole);
+    void add(Second time, uint32_t key_number, UseSum use);
     void write_first_day();
   };
 
+  Connection& connection_;
   std::vector<Rollup> rollups_;
   // One search for the whole key is quicker than one for each rollup's part of it.
   KeyNumbers whole_keys_;
