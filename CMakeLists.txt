@@ -51,10 +51,7 @@ set_source_files_properties(src/base/version.cpp PROPERTIES
 # These two compile a whole header-only library each, and no time is spent in them.
 set_source_files_properties(src/cli/parser.cpp src/server/http.cpp PROPERTIES COMPILE_OPTIONS -Og)
 
-# At -O2 GCC would not count quotes with vector instructions.
-set_source_files_properties(src/ingest/csv_lines.cpp PROPERTIES COMPILE_OPTIONS -O3)
-
-add_executable(slotwise  src/main.cpp)
+add_executable(slotwise src/main.cpp)
 target_link_libraries(slotwise PRIVATE cli)
 include(cmake/install.cmake)
 

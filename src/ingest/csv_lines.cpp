@@ -5,21 +5,17 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "ingest/formats.h"
 #include "ingest/input_limits.h"
 
 namespace slotwise::ingest {
 namespace {
 
-bool has_odd_quotes(std::string_view text) {
-  uint8_t count = 0;  // narrow, so that the compiler counts many letters at once
-  for (const char letter : text) count += letter == '"' ? 1 : 0;
-  return count % 2 == 1;
-}
-
 // The records of a file, each of which may span lines within quotes.
 class CsvRecords {
  public:
-  CsvRecords(const InputFile& file, size_t offset) : name_(file.name), bytes_(file), at_(offset) {
+  CsvRecords(const InputFile& file, size_t offset, char separator)
+      : name_(file.name), bytes_(file), at_(offset), separator_(separator) {
     bytes_.read(buffer_, offset + kMebibyte);
   }
 
@@ -28,37 +24,57 @@ class CsvRecords {
   // With its line end, if it has one. Empty at the end.
   std::string_view next() {
     size_t size = 0;
-    bool quoted = false;
     do {
       const std::string_view rest = std::string_view(buffer_).substr(at_);
       for (size_t end = rest.find('\n', size); end != rest.npos; end = rest.find('\n', size)) {
-        const std::string_view line = rest.substr(size, end - size);
-        quoted ^= has_odd_quotes(line);
+        follow_quotes(rest.substr(size, end - size));
         size = end + 1;
-        // A lone quote within a cell opens nothing, so quotes are trusted only so far.
-        if (!quoted || size > kMebibyte) return take(size);
+        if (!is_quoted_) return take(size);
       }
-      if (rest.size() - size > kLongestCsvRow) throw Error("{}: {}", name_, csv_row_too_long());
+      if (rest.size() > kLongestCsvRow) throw Error("{}: {}", place(), csv_row_too_long());
       buffer_.erase(0, std::exchange(at_, 0));
     } while (bytes_.read(buffer_, kMebibyte));
+    follow_quotes(std::string_view(buffer_).substr(size));
+    // DuckDB would drop such a row without a word.
+    if (is_quoted_) throw Error("{}: {}", place(), csv_quote_never_closed());
     return take(buffer_.size());
   }
 
  private:
+  // As DuckDB does. A quote opens only at a cell's start, where one space may come before it.
+  void follow_quotes(std::string_view line) {
+    for (size_t at = line.find('"'); at != line.npos; at = line.find('"', at + 1)) {
+      if (is_quoted_) {
+        is_quoted_ = line.substr(at + 1).starts_with('"');
+        at += is_quoted_ ? 1 : 0;
+      } else {
+        std::string_view before = line.substr(0, at);
+        if (before.ends_with(' ')) before.remove_suffix(1);
+        is_quoted_ = before.empty() || before.back() == separator_ || before.back() == '\r';
+      }
+    }
+  }
+
   std::string_view take(size_t size) {
+    ++taken_;
     return std::string_view(buffer_).substr(std::exchange(at_, at_ + size), size);
+  }
+  std::string place() const {
+    return taken_ == 0 ? name_ : fmt::format("{}, row {}", name_, taken_);
   }
 
   std::string name_;
   ByteStream bytes_;
   std::string buffer_;
   size_t at_;
+  char separator_;
+  bool is_quoted_ = false;
+  int64_t taken_ = 0;
 };
 
 bool is_filler(std::string_view record) {
-  const bool is_empty = record.find_first_not_of(" \t\r\n,;|\"") == std::string_view::npos;
-  return (is_empty && !has_odd_quotes(record)) || record.starts_with("\rWaiting on ") ||
-         record.starts_with("Waiting on bqjob");
+  return record.find_first_not_of(" \t\r\n,;|\"") == std::string_view::npos ||
+         record.starts_with("\rWaiting on ") || record.starts_with("Waiting on bqjob");
 }
 
 bool measure_if_tidy(CsvRecords records, TidyCsv& csv) {
@@ -67,7 +83,7 @@ bool measure_if_tidy(CsvRecords records, TidyCsv& csv) {
   const bool has_returns = record.ends_with("\r\n");
   for (; !record.empty(); record = records.next(), ++csv.lines) {
     csv.ends_within_line = !record.ends_with('\n') && !record.ends_with('\r');
-    csv.longest_record_bytes = std::max(csv.longest_record_bytes, record.size());
+    csv.longest_row_bytes = std::max(csv.longest_row_bytes, record.size());
     if (is_filler(record)) return false;
     if (!csv.ends_within_line && record.ends_with("\r\n") != has_returns) return false;
   }
@@ -80,7 +96,7 @@ TidyCsv tidy_copy(CsvRecords records) {
   for (std::string_view record = records.next(); !record.empty(); record = records.next()) {
     csv.ends_within_line = !record.ends_with('\n') && !record.ends_with('\r') && !is_filler(record);
     if (is_filler(record)) continue;
-    csv.longest_record_bytes = std::max(csv.longest_record_bytes, record.size());
+    csv.longest_row_bytes = std::max(csv.longest_row_bytes, record.size());
     ++csv.lines;
     if (record.ends_with("\r\n")) {
       tidied.append(record.substr(0, record.size() - 2)).push_back('\n');
@@ -96,15 +112,21 @@ TidyCsv tidy_copy(CsvRecords records) {
 }  // namespace
 
 std::string csv_row_too_long() {
-  return fmt::format("a row is longer than the limit of {}", readable_bytes(kLongestCsvRow));
+  return fmt::format("a row is longer than the limit of {}, or a quote is never closed",
+                     readable_bytes(kLongestCsvRow));
 }
 
-TidyCsv tidy_csv(const InputFile& file, std::string_view before_header) {
+std::string csv_quote_never_closed() {
+  return fmt::format("a quote is never closed. If the download was cut off, repeat it. {}",
+                     kExportAdvice);
+}
+
+TidyCsv tidy_csv(const InputFile& file, std::string_view before_header, char separator) {
   const size_t offset = before_header.size();
   TidyCsv csv{open_file(file)};
   const bool starts_with_header = before_header.empty() || before_header == kByteOrderMark;
-  if (starts_with_header && measure_if_tidy({file, offset}, csv)) return csv;
-  return tidy_copy({file, offset});
+  if (starts_with_header && measure_if_tidy({file, offset, separator}, csv)) return csv;
+  return tidy_copy({file, offset, separator});
 }
 
 }  // namespace slotwise::ingest

@@ -13,13 +13,14 @@ constexpr std::string_view kByteOrderMark = "\ufeff";
 struct TidyCsv {
   OpenFile file;
   int64_t lines = 0;
-  size_t longest_record_bytes = 0;
+  size_t longest_row_bytes = 0;
   bool ends_within_line = false;
 };
 
 // A file that is tidy already is not copied.
-TidyCsv tidy_csv(const InputFile& file, std::string_view before_header);
+TidyCsv tidy_csv(const InputFile& file, std::string_view before_header, char separator);
 
 std::string csv_row_too_long();
+std::string csv_quote_never_closed();
 
 }  // namespace slotwise::ingest

@@ -1,5 +1,7 @@
 #include "ingest/csv_source.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "ingest/formats.h"
 #include "ingest/input_limits.h"
@@ -50,11 +52,10 @@ std::string explain_csv_failure(const std::string& name, std::string_view failur
     return place + ": the text is not UTF-8. Save the file as CSV UTF-8, or convert it with iconv";
   }
   if (failure.contains("aximum line size")) {
-    return fmt::format("{}: {}, or a quote is never closed", place, csv_row_too_long());
+    return fmt::format("{}: {}", place, csv_row_too_long());
   }
   if (failure.contains("unterminated quote")) {
-    return fmt::format("{}: a quote is never closed. If the download was cut off, repeat it. {}",
-                       place, kExportAdvice);
+    return fmt::format("{}: {}", place, csv_quote_never_closed());
   }
   if (const auto counts = split(after(failure, "Expected Number of Columns: "), ' ');
       counts.size() == 3) {
@@ -93,11 +94,12 @@ std::unique_ptr<RowSource> open_csv(const store::Database& database, const std::
     declared.push_back(query.columns.back().sql + ": 'VARCHAR'");
   }
   // DuckDB's buffers must hold a row, but small ones are reused and stay in the cache.
-  const size_t longest_row =
-      csv.longest_record_bytes < kMebibyte / 4 ? 3 * kMebibyte : kLongestCsvRow;
+  const size_t longest_row = std::clamp(2 * csv.longest_row_bytes, 3 * kMebibyte, kLongestCsvRow);
+  // In parallel, DuckDB guesses where rows start, and a line of a quoted query can mislead it.
   query.from = fmt::format(
       "read_csv({}, columns = {{{}}}, delim = {}, header = true, auto_detect = false, "
-      "quote = '\"', escape = '\"', compression = 'none', max_line_size = {}, buffer_size = {})",
+      "quote = '\"', escape = '\"', compression = 'none', parallel = false, max_line_size = {}, "
+      "buffer_size = {})",
       store::quoted(path), join(declared, ", "), store::quoted({&header.separator, 1}), longest_row,
       longest_row + kMebibyte);
   query.dialect = {.separator = header.separator, .ends_within_line = csv.ends_within_line};

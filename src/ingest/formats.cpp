@@ -124,7 +124,8 @@ std::unique_ptr<RowSource> SourceOpener::open(const InputFile& file) {
   }
   const size_t offset = start.size() - head.size() + header->offset;
   // One thread parses as fast as the rows are converted, and would only spin waiting for a second.
-  return open_csv(database(1), file.name, tidy_csv(file, std::string_view(start).substr(0, offset)),
+  return open_csv(database(1), file.name,
+                  tidy_csv(file, std::string_view(start).substr(0, offset), header->separator),
                   *header);
 }
 

@@ -181,10 +181,9 @@ RowReader::Conversion& RowReader::conversion_of(ColumnId id, std::string_view wr
 std::string_view RowReader::converted_text(ColumnId id) {
   const store::Column* chunk = block_->columns[id].chunk;
   if (chunk != nullptr && chunk->type() == store::ColumnType::list) {
-    return (conversion_of(
-                id, {}) = {{},
-                           checked(id, [&] { return pack_flat_capacity_seconds(*chunk, row_); })})
-        .converted;
+    Conversion& kept = conversion_of(id, {});
+    kept = {{}, checked(id, [&] { return pack_flat_capacity_seconds(*chunk, row_); })};
+    return kept.converted;
   }
   const std::string_view tidy = tidy_text(id);
   if (tidy.empty() && !may_have(id)) return {};

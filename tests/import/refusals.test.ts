@@ -28,6 +28,11 @@ const REFUSED: [string, string | Buffer, RegExp][] = [
   ["a cut-off array", `[${JSON.stringify(JOBS[0])},`, /cut off/],
   ["a cut-off CSV", csv().slice(0, -50), /row 3: the header has 11 cells, but this row has 9.*cut off/],
   ["a CSV cut off within quotes", csv({ more: { query: ["", "", "a,b"] } }).slice(0, -3), /quote.*cut off/],
+  [
+    "a CSV cut off within a query's lines",
+    csv({ more: { query: ["", "a\nb\nc", ""] } }, JOBS.slice(0, 2)).slice(0, -3),
+    /row 2: a quote is never closed/,
+  ],
   ["cut-off gzip", gzipSync(csv()).subarray(0, -4), /gzip data is cut off/],
   ["cut-off Parquet", readFileSync(parquet(slotwise, JOBS)).subarray(0, -9), /Parquet.*cut off/],
   ["Latin-1 CSV", Buffer.from(csv(), "latin1"), /row 1: .*not UTF-8/],

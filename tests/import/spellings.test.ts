@@ -135,6 +135,25 @@ test("reads standard input", async (t) => {
   await expectJobs(slotwise);
 });
 
+test("reads a large CSV whose queries have lines that look like rows", async (t) => {
+  const slotwise = new Slotwise(t);
+  const query = "a,1,2,3\n".repeat(30_000);
+  const row = (id: number | string, text: string) => `${id},2026-05-04 01:00:07,5,${text}\n`;
+  const rows = Array.from({ length: 170 }, (_, id) => row(id, `"${query}"`));
+  rows.push(row("inch", '5" disk'), row("long", `"${query.repeat(20)}"`));
+  await slotwise.run(
+    "import",
+    slotwise.file(`job_id,creation_time,total_slot_ms,query\n${rows.join("")}`),
+    "--location",
+    "US",
+  );
+  const { rows: found } = await slotwise.answer(
+    "sql",
+    "SELECT count(*) AS jobs, sum(length(query)) AS letters FROM JOBS",
+  );
+  expectRow(only(found), { jobs: 172, letters: 190 * query.length + 7 });
+});
+
 test("keeps a column that first appears late in a file", async (t) => {
   const early = Array.from({ length: 9000 }, (_, index) => ({
     job_id: `early-${index}`.padEnd(200, "x"),
