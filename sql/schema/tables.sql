@@ -2,7 +2,7 @@
 -- views' declarations. Slot time is in whole milliseconds. A `period` is the start of a stretch of
 -- time, in seconds since 1970 UTC. Text that is unknown is NULL, never empty.
 
--- format_version, revision and whatever Writer::set_property leaves.
+-- format, revision and whatever Writer::set_property leaves.
 CREATE TABLE properties (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
 
 -- When each source was read. The windows of one source neither overlap nor touch.

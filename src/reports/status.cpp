@@ -5,6 +5,7 @@
 #include "reports/reports.h"
 #include "store/coverage.h"
 #include "store/kept_hours.h"
+#include "store/schema.h"
 
 namespace slotwise::reports {
 namespace {
@@ -56,14 +57,14 @@ Answer status(store::Reader& reader, const Request& request) {
   const auto edge = [&](Second time) { return stored.empty() ? Value() : Value(Time::at(time)); };
   const bool is_empty = answer.table.rows.empty() && stored.empty();
   answer.sections.push_back(
-      {"store",
-       Record{{"empty", is_empty},
-              {"demo", reader.property("demo") == "true"},
-              {"jobs", reader.integer("SELECT count(*) FROM job_facts")},
-              {"size_bytes", reader.store().size_bytes()},
-              {"format_version", parse_number<int64_t>(reader.property("format_version")).value()},
-              {"data_from", edge(stored.from)},
-              {"data_to", edge(stored.to)}}});
+      {"store", Record{{"empty", is_empty},
+                       {"demo", reader.property("demo") == "true"},
+                       {"jobs", reader.integer("SELECT count(*) FROM job_facts")},
+                       {"size_bytes", reader.store().size_bytes()},
+                       {"format_version",
+                        parse_number<int64_t>(reader.property(store::kFormatProperty)).value()},
+                       {"data_from", edge(stored.from)},
+                       {"data_to", edge(stored.to)}}});
   answer.sections.push_back({"now", Value(Time{request.now})});
   answer.sections.push_back(
       {"money",

@@ -63,9 +63,14 @@ void JobBatch::unpack(const Entry& entry, BatchJob& job) const {
   }
 }
 
-JobBatch::Entry* JobBatch::find(int64_t key) {
-  const auto found = places_.find(key);
+JobBatch::Entry* JobBatch::parent_of(const Entry& child) {
+  const auto found = child.parent_key ? places_.find(*child.parent_key) : places_.end();
   return found == places_.end() ? nullptr : &entries_[found->second];
+}
+
+bool JobBatch::has_stored(int64_t key) const {
+  const auto found = places_.find(key);
+  return found != places_.end() && entries_[found->second].stored() != nullptr;
 }
 
 JobBatch::Entry& JobBatch::open(const Job& job) {

@@ -40,7 +40,8 @@ class JobBatch {
   }
 
   std::span<Entry> entries() { return entries_; }  // until one is added
-  Entry* find(int64_t key);
+  Entry* parent_of(const Entry& child);            // null if the batch lacks it
+  bool has_stored(int64_t key) const;              // whether that job's stored rows are merged in
   Entry& open(const Job& job);         // adds its namesake if need be, but merges nothing
   BatchJob& peek(const Entry& entry);  // if it is not open, it lasts until the next call
 

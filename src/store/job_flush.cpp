@@ -76,6 +76,16 @@ void JobFlush::delete_outdated(const std::vector<Rewrite>& rewrites, const JobEx
   delete_jobs(context_.connection, keys, extent);
 }
 
+void JobFlush::remember(const Job& job, const JobFacts& facts) {
+  const Second created = to_second(*job.creation_time);
+  known_.add(facts.key, created);
+  if (facts.parent_key) known_.add(*facts.parent_key, created);
+  const Micros last_alive = job.end_time.value_or(facts.seen_until.value_or(0));
+  if ((facts.is_script || job.statement_type.empty()) &&
+      to_second(last_alive) > created + kJobLookback)
+    known_.add_long_lived(facts.key, created);
+}
+
 void JobFlush::append(BatchJob& entry, const Rewrite& rewrite) {
   Job& job = entry.job;
   RowCounts counted_before;
@@ -93,9 +103,7 @@ void JobFlush::append(BatchJob& entry, const Rewrite& rewrite) {
   }
   for (const UseRow& row : later) write_use_row(later_use_table_, job, facts, row);
 
-  const Second created = to_second(*job.creation_time);
-  known_.add(facts.key, created);
-  if (facts.parent_key) known_.add(*facts.parent_key, created);
+  remember(job, facts);
   if (!rewrite.use || facts.is_script) return;
   for (const UseRow& row : use_.rows()) rollups_.add(job, row);
 }
@@ -130,7 +138,7 @@ void JobFlush::add(JobBatch& batch, Second next_batch) {
   widen(created_, created);
   known_.prepare(created);
   link_families(batch);
-  const std::vector<int64_t> keys = keys_to_load(batch, known_);
+  const std::vector<int64_t> keys = keys_to_load(batch, known_, created);
   has_read_store_ = !keys.empty();
   JobExtent extent;
   if (has_read_store_) {

@@ -35,6 +35,7 @@ class JobFlush {
   struct Rewrite;
 
   std::vector<Rewrite> find_changes(JobBatch& batch, Second next_batch);
+  void remember(const Job& job, const JobFacts& facts);
   void write_all_jobs();
   void compare_with_stored(Rewrite& rewrite);
   void delete_outdated(const std::vector<Rewrite>& rewrites, const JobExtent& extent);

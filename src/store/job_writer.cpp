@@ -26,8 +26,9 @@ void join_jobs_without_project(Window created, const FlushContext& context) {
   }
   JobBatch batch;
   for (const auto& [project_id, keys] : keys_by_project) {
-    const JobExtent extent = load_stored_jobs(
-        connection, batch, in_window + " AND job_key " + among_keys(connection, keys), project_id);
+    JobExtent extent;
+    load_stored_jobs(connection, batch, in_window + " AND job_key " + among_keys(connection, keys),
+                     extent, project_id);
     delete_jobs(connection, keys, extent);
     context.touched.add(extent.use);
   }

@@ -28,9 +28,13 @@ void KnownKeys::prepare(Window created) {
   }
 }
 
-bool KnownKeys::may_be_stored(int64_t key, Window created) const {
-  return !found_.clip(created).empty() || !forgotten_.clip(created).empty() ||
-         older_.holds(key, created) || newer_.holds(key, created);
+Window KnownKeys::may_be_stored(int64_t key, Window created) const {
+  if (const auto known = long_lived_.find(key); known != long_lived_.end()) {
+    return {std::min(known->second, created.from), created.to};
+  }
+  const bool may_be = !found_.clip(created).empty() || !forgotten_.clip(created).empty() ||
+                      older_.holds(key, created) || newer_.holds(key, created);
+  return may_be ? created : Window{};
 }
 
 void KnownKeys::add(int64_t key, Second created) {

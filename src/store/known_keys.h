@@ -18,8 +18,11 @@ class KnownKeys {
   explicit KnownKeys(Connection& connection) : connection_(connection) {}
 
   void prepare(Window created);  // for questions about jobs that were created within it
-  bool may_be_stored(int64_t key, Window created) const;
+  // When rows with this key may have been created, about then. Empty if there are none.
+  Window may_be_stored(int64_t key, Window created) const;
   void add(int64_t key, Second created);
+  // It may be a script with children so late that they would not look for it.
+  void add_long_lived(int64_t key, Second created) { long_lived_[key] = created; }
 
  private:
   struct Generation {
@@ -37,6 +40,7 @@ class KnownKeys {
   Window forgotten_{kForever, 0};
   Generation older_;
   Generation newer_;
+  ankerl::unordered_dense::map<int64_t, Second> long_lived_;
 };
 
 }  // namespace slotwise::store

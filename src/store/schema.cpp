@@ -9,8 +9,6 @@
 namespace slotwise::store {
 namespace {
 
-constexpr std::string_view kFormatVersion = "format_version";
-
 std::string_view sql_type(FieldType type) {
   switch (type) {
     case FieldType::integer:
@@ -36,7 +34,7 @@ std::string column_definitions(const View& view) {
 }
 
 int64_t format_version(Connection& connection) {
-  const auto version = parse_number<int64_t>(read_property(connection, kFormatVersion));
+  const auto version = parse_number<int64_t>(read_property(connection, kFormatProperty));
   if (!version || *version < 1) throw Error("the store has no format version; restore a backup");
   return *version;
 }
@@ -63,7 +61,7 @@ void create_schema(Connection& connection) {
   sql += sql_file("schema/macros");
   for (const Sum& sum : all_sums()) sql += sum_schema(sum);
   connection.execute(sql);
-  write_property(connection, kFormatVersion, std::to_string(migrations().size() + 1));
+  write_property(connection, kFormatProperty, std::to_string(migrations().size() + 1));
   connection.execute("COMMIT");
 }
 
@@ -82,7 +80,7 @@ void migrate(Connection& connection, std::span<const Migration> steps) {
   connection.execute("BEGIN");
   try {
     for (const Migration step : steps.subspan(format_version(connection) - 1)) step(connection);
-    write_property(connection, kFormatVersion, std::to_string(steps.size() + 1));
+    write_property(connection, kFormatProperty, std::to_string(steps.size() + 1));
   } catch (...) {
     connection.execute("ROLLBACK");
     throw;

@@ -8,6 +8,8 @@
 
 namespace slotwise::store {
 
+constexpr std::string_view kFormatProperty = "format";
+
 // Migration i takes a store from format i + 1 to format i + 2.
 using Migration = void (*)(Connection&);
 std::span<const Migration> migrations();

@@ -47,9 +47,8 @@ std::string among_keys(Connection& connection, const std::vector<int64_t>& keys)
   return "IN (SELECT key FROM wanted_keys)";
 }
 
-JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::string& where,
-                           std::string_view project_id) {
-  JobExtent extent;
+void load_stored_jobs(Connection& connection, JobBatch& batch, const std::string& where,
+                      JobExtent& extent, std::string_view project_id) {
   std::vector<int64_t> keys;
   ankerl::unordered_dense::map<int64_t, BatchJob*> entries;
 
@@ -59,6 +58,7 @@ JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::s
        rows.next();) {
     JobFacts facts;
     const Job job = read_facts_row(rows, facts);
+    if (batch.has_stored(facts.key)) continue;
     const Second created = to_second(job.creation_time.value());
     widen(extent.created, {created, created + 1});
     widen(extent.use, facts.use);
@@ -66,7 +66,7 @@ JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::s
     entries[facts.key] = &merge_stored_facts(batch, rows, job, facts, project_id);
   }
 
-  if (extent.use.empty()) return extent;
+  if (keys.empty() || extent.use.empty()) return;
 
   enum UseColumn : uint8_t { kPeriod, kKey, kReservation = 3, kEstimated = 11, kSeconds = 13 };
   Result rows = connection.stream(fmt::format("SELECT * FROM job_use WHERE {} AND job_key {}",
@@ -83,7 +83,6 @@ JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::s
     entry.runs.push_back({batch.keep(rows.text(kReservation)), batch.keep(rows.text(kSeconds)),
                           rows.integer(kPeriod), true});
   }
-  return extent;
 }
 
 void delete_jobs(Connection& connection, const std::vector<int64_t>& keys,

@@ -19,9 +19,10 @@ void widen(Window& window, Window other);
 std::string among_keys(Connection& connection, const std::vector<int64_t>& keys);
 
 // Merges into the batch the stored jobs that `where` picks, with their recorded seconds, and notes
-// on each what its stored rows are. `project_id`, if given, replaces their own.
-JobExtent load_stored_jobs(Connection& connection, JobBatch& batch, const std::string& where,
-                           std::string_view project_id = {});
+// on each what its stored rows are. `project_id`, if given, replaces their own. Those loaded before
+// are skipped, and `extent` gains the rest.
+void load_stored_jobs(Connection& connection, JobBatch& batch, const std::string& where,
+                      JobExtent& extent, std::string_view project_id = {});
 
 void delete_jobs(Connection& connection, const std::vector<int64_t>& keys, const JobExtent& extent);
 

@@ -130,6 +130,17 @@ test("children inherit their script's labels, whichever comes first", async (t) 
   }
 });
 
+test("labels pass through a script within a script, in any order", async (t) => {
+  const outer = job("outer", at("08:00"), [3600], { ...SCRIPT, ...labelled({ team: "red" }) });
+  const inner = job("inner", at("08:00"), [3600], { ...SCRIPT, parent_job_id: "outer" });
+  const child = job("child", at("08:00"), [3600], { parent_job_id: "inner" });
+  for (const files of [[[child, inner, outer]], [[child, inner], [outer]], [[outer], [child], [inner]]]) {
+    const slotwise = new Slotwise(t);
+    for (const rows of files) await slotwise.load([rows]);
+    expectSums(await slotwise.report("hourly", "--by", "label:team"), "label", "slot_hours", { red: 1 });
+  }
+});
+
 test("an export without projects names the same jobs as one with them", async (t) => {
   const whole = job("a", at("08:00"), [3600, 7200]);
   const bare = timeline({ ...whole, project_id: undefined });

@@ -125,6 +125,24 @@ TEST(Batches, RollupsMadeOnTheWayEqualThoseRebuiltAfterwards) {
   }
 }
 
+TEST(Batches, AChildFindsAScriptThatBeganManyDaysBefore) {
+  const ScratchStore scratch;
+  Writer writer(*scratch.store, to_micros(kEnd), [](auto, auto) {}, 1);
+  const auto add = [&](std::string_view id, std::string_view parent, Second from, Second to) {
+    writer.add_job({.location = "US",
+                    .job_id = id,
+                    .parent_job_id = parent,
+                    .creation_time = to_micros(kStart + from),
+                    .end_time = to_micros(kStart + to),
+                    .total_slot_ms = 1000});
+  };
+  add("script", "", 0, 9 * kDay);
+  add("other", "", 4 * kDay, 4 * kDay + 1);
+  add("child", "script", 8 * kDay, 8 * kDay + 1);
+  writer.commit();
+  EXPECT_EQ(Reader(*scratch.store).integer("SELECT sum(slot_ms) FROM use_by_user"), 2000);
+}
+
 TEST(Batches, TheirSizeChangesNothingInTheStore) {
   for (unsigned seed = 1; seed <= 8; ++seed) {
     const Sightings sightings(seed);

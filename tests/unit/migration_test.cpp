@@ -42,7 +42,7 @@ class MigrationTest : public testing::Test {
   // How many of the added steps the store records, and the rows that they made.
   std::pair<int64_t, int64_t> state() const {
     Connection connection{Database(file())};
-    const int64_t version = std::stoi(read_property(connection, "format_version"));
+    const int64_t version = std::stoi(read_property(connection, kFormatProperty));
     const bool has_table =
         connection.integer("SELECT count(*) FROM duckdb_tables() WHERE table_name = 'added'") > 0;
     return {version - 1 - std::ssize(migrations()),
@@ -78,7 +78,7 @@ TEST_F(MigrationTest, AKilledMigrationIsAllOrNothing) {
   const auto undo = [&] {
     Connection connection{Database(file())};
     connection.execute("DROP TABLE IF EXISTS added");
-    write_property(connection, "format_version", std::to_string(migrations().size() + 1));
+    write_property(connection, kFormatProperty, std::to_string(migrations().size() + 1));
   };
   const Micros started = system_now();
   upgrade({add_table, fill_table});
