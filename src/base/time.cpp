@@ -77,14 +77,16 @@ std::optional<Second> scan_offset(Scanner& scanner) {
   const std::chrono::month month(scanner.number(1, 2, 12));
   scanner.expect("-");
   const std::chrono::year_month_day date(year, month, std::chrono::day(scanner.number(1, 2, 31)));
-  if (scanner.failed() || !date.ok()) return std::nullopt;
+  std::optional<ParsedTime> parsed;
+  if (scanner.failed() || !date.ok()) return parsed;
 
-  ParsedTime parsed{to_micros(std::chrono::sys_days(date).time_since_epoch().count() * kDay), {}};
+  // Filled in place: copying it just after it is written stalls the processor.
+  parsed.emplace(to_micros(std::chrono::sys_days(date).time_since_epoch().count() * kDay));
   if (scanner.accept("T") || scanner.accept("t") || scanner.accept(" ")) {
-    parsed.wall_clock += scan_clock(scanner);
-    parsed.utc_offset = scan_offset(scanner);
+    parsed->wall_clock += scan_clock(scanner);
+    if (const auto offset = scan_offset(scanner)) parsed->utc_offset.emplace(*offset);
   }
-  if (scanner.failed() || !scanner.done()) return std::nullopt;
+  if (scanner.failed() || !scanner.done()) parsed.reset();
   return parsed;
 }
 

@@ -20,6 +20,7 @@ class CsvRecords {
   }
 
   bool is_packed() const { return bytes_.is_packed(); }
+  bool has_lines_in_cells() const { return has_lines_in_cells_; }  // so far
 
   // With its line end, if it has one. Empty at the end.
   std::string_view next() {
@@ -30,6 +31,7 @@ class CsvRecords {
         follow_quotes(rest.substr(size, end - size));
         size = end + 1;
         if (!is_quoted_) return take(size);
+        has_lines_in_cells_ = true;
       }
       if (rest.size() > kLongestCsvRow) throw Error("{}: {}", place(), csv_row_too_long());
       buffer_.erase(0, std::exchange(at_, 0));
@@ -69,6 +71,7 @@ class CsvRecords {
   size_t at_;
   char separator_;
   bool is_quoted_ = false;
+  bool has_lines_in_cells_ = false;
   int64_t taken_ = 0;
 };
 
@@ -77,13 +80,18 @@ bool is_filler(std::string_view record) {
          record.starts_with("\rWaiting on ") || record.starts_with("Waiting on bqjob");
 }
 
+void measure(std::string_view record, const CsvRecords& records, TidyCsv& csv) {
+  csv.longest_row_bytes = std::max(csv.longest_row_bytes, record.size());
+  csv.has_lines_in_cells = records.has_lines_in_cells();
+}
+
 bool measure_if_tidy(CsvRecords records, TidyCsv& csv) {
   if (records.is_packed()) return false;
   std::string_view record = records.next();
   const bool has_returns = record.ends_with("\r\n");
   for (; !record.empty(); record = records.next(), ++csv.lines) {
     csv.ends_within_line = !record.ends_with('\n') && !record.ends_with('\r');
-    csv.longest_row_bytes = std::max(csv.longest_row_bytes, record.size());
+    measure(record, records, csv);
     if (is_filler(record)) return false;
     if (!csv.ends_within_line && record.ends_with("\r\n") != has_returns) return false;
   }
@@ -96,7 +104,7 @@ TidyCsv tidy_copy(CsvRecords records) {
   for (std::string_view record = records.next(); !record.empty(); record = records.next()) {
     csv.ends_within_line = !record.ends_with('\n') && !record.ends_with('\r') && !is_filler(record);
     if (is_filler(record)) continue;
-    csv.longest_row_bytes = std::max(csv.longest_row_bytes, record.size());
+    measure(record, records, csv);
     ++csv.lines;
     if (record.ends_with("\r\n")) {
       tidied.append(record.substr(0, record.size() - 2)).push_back('\n');

@@ -14,6 +14,7 @@ struct TidyCsv {
   OpenFile file;
   int64_t lines = 0;
   size_t longest_row_bytes = 0;
+  bool has_lines_in_cells = false;
   bool ends_within_line = false;
 };
 

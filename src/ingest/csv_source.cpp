@@ -96,12 +96,13 @@ std::unique_ptr<RowSource> open_csv(const store::Database& database, const std::
   // DuckDB's buffers must hold a row, but small ones are reused and stay in the cache.
   const size_t longest_row = std::clamp(2 * csv.longest_row_bytes, 3 * kMebibyte, kLongestCsvRow);
   // In parallel, DuckDB guesses where rows start, and a line of a quoted query can mislead it.
+  // Otherwise it keeps what it has read until its memory is full, which is slower.
   query.from = fmt::format(
       "read_csv({}, columns = {{{}}}, delim = {}, header = true, auto_detect = false, "
-      "quote = '\"', escape = '\"', compression = 'none', parallel = false, max_line_size = {}, "
+      "quote = '\"', escape = '\"', compression = 'none', parallel = {}, max_line_size = {}, "
       "buffer_size = {})",
-      store::quoted(path), join(declared, ", "), store::quoted({&header.separator, 1}), longest_row,
-      longest_row + kMebibyte);
+      store::quoted(path), join(declared, ", "), store::quoted({&header.separator, 1}),
+      !csv.has_lines_in_cells, longest_row, longest_row + kMebibyte);
   query.dialect = {.separator = header.separator, .ends_within_line = csv.ends_within_line};
   query.expected_rows = csv.lines;
   query.explain = [name](std::string_view failure) { return explain_csv_failure(name, failure); };

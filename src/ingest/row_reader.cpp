@@ -154,11 +154,11 @@ auto RowReader::checked(ColumnId id, Convert convert) {
   }
 }
 
-std::optional<int64_t> RowReader::converted_number(ColumnId id) {
+int64_t RowReader::converted_number(ColumnId id) {
   const std::string_view tidy = tidy_text(id);
-  if (tidy.empty() && !may_have(id)) return std::nullopt;
+  if (tidy.empty() && !may_have(id)) return kNoNumber;
   const Cell found = tidy.empty() ? cell(id) : Cell::of(tidy);
-  if (found.is_null()) return std::nullopt;
+  if (found.is_null()) return kNoNumber;
   return checked(id, [&]() -> int64_t {
     if (columns_[id].type == FieldType::time) return to_time(found, spelling_);
     if (columns_[id].type == boolean) return to_boolean(found) ? 1 : 0;

@@ -47,7 +47,9 @@ class RowReader {
       const int64_t value = chunk->integer(row_);
       if (value >= rules_[id].least && value <= rules_[id].most) return value;
     }
-    return converted_number(id);
+    const int64_t value = converted_number(id);
+    if (value == kNoNumber) return std::nullopt;
+    return value;
   }
   // Of any other type, as FieldType describes it. It lasts until this column is read again.
   std::string_view text(ColumnId id) {
@@ -74,6 +76,8 @@ class RowReader {
   [[noreturn]] void refuse_missing(std::string_view path, std::string_view remedy = {}) const;
 
  private:
+  static constexpr int64_t kNoNumber = -1;  // an optional would be returned through memory
+
   struct Rule {
     store::ColumnType native_type = store::ColumnType::text;
     int64_t least = 0;
@@ -94,7 +98,7 @@ class RowReader {
   Cell cell(ColumnId id);
   template <typename Convert>
   auto checked(ColumnId id, Convert convert);
-  std::optional<int64_t> converted_number(ColumnId id);
+  int64_t converted_number(ColumnId id);
   std::string_view converted_text(ColumnId id);
   Conversion& conversion_of(ColumnId id, std::string_view written);
   std::string convert_text(ColumnId id, const Cell& cell);

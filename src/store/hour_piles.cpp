@@ -1,5 +1,6 @@
 #include "store/hour_piles.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
@@ -10,10 +11,20 @@
 namespace slotwise::store {
 
 void HourPiles::add(Second time, std::string_view record, size_t weight) {
-  if (weight_in_memory_ >= most_weight_) spill();
+  if (std::max(weight_in_memory_, pages_used_ * kPageBytes) >= most_weight_) spill();
   Piece& piece = in_memory_[floor_to(time, kHour)];
-  piece.bytes += record;
-  piece.size += record.size();
+  while (!record.empty()) {
+    const size_t used = piece.size % kPageBytes;
+    if (used == 0) {
+      if (pages_used_ == pages_.size()) pages_.push_back(std::make_unique_for_overwrite<Page>());
+      piece.pages.push_back(pages_[pages_used_++].get());
+    }
+    const size_t copied = std::min(record.size(), kPageBytes - used);
+    // Not memcpy, for which GCC would put a slow instruction.
+    std::memmove(piece.pages.back()->data() + used, record.data(), copied);
+    record.remove_prefix(copied);
+    piece.size += copied;
+  }
   piece.weight += weight;
   weight_in_memory_ += weight;
   weight_added_ += weight;
@@ -25,14 +36,20 @@ void HourPiles::spill() {
     file_.open(TemporaryDirectory("waiting", directory_).path() + "/jobs",
                ios::in | ios::out | ios::trunc | ios::binary);
   }
+  constexpr size_t kBytesWrittenAtOnce = size_t{1} << 18;
+  std::string bytes;
   for (const auto& [hour, piece] : in_memory_) {
-    file_.write(piece.bytes.data(), std::ssize(piece.bytes));
+    read(piece, bytes);
     pieces_.emplace(hour, Piece{piece.weight, piece.size, file_size_});
-    file_size_ += std::ssize(piece.bytes);
+    file_size_ += static_cast<std::streamoff>(piece.size);
+    if (bytes.size() < kBytesWrittenAtOnce) continue;
+    file_.write(bytes.data(), std::ssize(bytes));
+    bytes.clear();
   }
-  file_.flush();
+  file_.write(bytes.data(), std::ssize(bytes)).flush();
   check_file("write");
   in_memory_.clear();
+  pages_used_ = 0;
   weight_in_memory_ = 0;
 }
 
@@ -53,9 +70,11 @@ void HourPiles::take(std::string& records, double share) {
 }
 
 void HourPiles::read(const Piece& piece, std::string& records) {
-  records += piece.bytes;
-  if (!piece.bytes.empty()) return;
   const size_t before = records.size();
+  for (const Page* page : piece.pages) {
+    records.append(page->data(), std::min(kPageBytes, before + piece.size - records.size()));
+  }
+  if (!piece.pages.empty()) return;
   records.resize(before + piece.size);
   file_.seekg(piece.offset).read(&records[before], static_cast<std::streamsize>(piece.size));
   check_file("read");

@@ -2,9 +2,12 @@
 
 #include <ankerl/unordered_dense.h>
 
+#include <array>
 #include <fstream>
 #include <map>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "base/time.h"
 
@@ -29,11 +32,16 @@ class HourPiles {
   double fraction_taken() const;
 
  private:
+  // Thousands of piles may grow at once. Pages spare them the copying, and are reused after a
+  // spill.
+  static constexpr size_t kPageBytes = 2048;
+  using Page = std::array<char, kPageBytes>;
+
   struct Piece {
     size_t weight = 0;
     size_t size = 0;
     std::streamoff offset = 0;  // once it is in the file
-    std::string bytes;          // until then
+    std::vector<Page*> pages;   // until then
   };
 
   void spill();
@@ -44,6 +52,8 @@ class HourPiles {
   size_t most_weight_;
   ankerl::unordered_dense::map<Second, Piece> in_memory_;
   std::multimap<Second, Piece> pieces_;
+  std::vector<std::unique_ptr<Page>> pages_;
+  size_t pages_used_ = 0;
   size_t weight_in_memory_ = 0;
   size_t weight_added_ = 0;
   size_t weight_taken_ = 0;

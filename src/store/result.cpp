@@ -167,7 +167,7 @@ struct Result::Handles {
 
   void read_ahead(const std::stop_token& stop) {
     // Enough to bridge a pause of either thread, and mostly still in the cache when they are used.
-    constexpr size_t kMostRowsReady = 32'768;
+    constexpr size_t kMostRowsReady = 16'384;
     constexpr size_t kMostChunksReady = 48;
     for (bool more = true; more && !stop.stop_requested();) {
       Chunk next(duckdb_fetch_chunk(result));
