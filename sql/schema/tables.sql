@@ -19,17 +19,20 @@ CREATE TABLE coverage (
 CREATE TABLE job_facts (
   job_key BIGINT NOT NULL USING COMPRESSION uncompressed,  -- XXH3 of location, project and job ID
   parent_key BIGINT,
-  location VARCHAR NOT NULL,
-  ${job_columns},            -- the fields of JOBS in src/model/views.cpp
-  listed BOOLEAN,            -- false if known only from the timeline, whose sum is total_slot_ms
-  labels_inherited BOOLEAN,  -- the labels are those of its script
-  is_script BOOLEAN,         -- a script parent: it adds nothing to use, bytes or cost
-  counted BOOLEAN,           -- counts as a job: not a script, or one that failed by itself
-  seen_until TIMESTAMP,      -- an unfinished job runs or waits until then
-  use_from BIGINT,           -- the periods of its rows in job_use lie from here
-  use_to BIGINT,             -- up to here; without any, both are the quarter of its creation
-  use_estimated BOOLEAN,
-  first_slot_ms BIGINT,      -- its first row of job_use, unless that is long or in another reservation
+  location VARCHAR NOT NULL USING COMPRESSION dict_fsst,
+  ${job_columns},  -- the fields of JOBS in src/model/views.cpp
+  -- False if it is known only from the timeline, whose sum is then total_slot_ms.
+  listed BOOLEAN USING COMPRESSION rle,
+  labels_inherited BOOLEAN USING COMPRESSION rle,  -- the labels are those of its script
+  is_script BOOLEAN USING COMPRESSION rle,  -- a script parent adds nothing to use, bytes or cost
+  counted BOOLEAN USING COMPRESSION rle,    -- as a job: not a script, or one that failed by itself
+  seen_until TIMESTAMP USING COMPRESSION rle,  -- an unfinished job runs or waits until then
+  -- The periods of its rows in job_use lie between these. With none, both are its creation's.
+  use_from BIGINT USING COMPRESSION bitpacking,
+  use_to BIGINT USING COMPRESSION bitpacking,
+  use_estimated BOOLEAN USING COMPRESSION rle,
+  -- Its first row of job_use, unless that is long or in another reservation.
+  first_slot_ms BIGINT USING COMPRESSION bitpacking,
   first_seconds BLOB USING COMPRESSION uncompressed
 );
 
