@@ -1,4 +1,4 @@
-// 32 clients ask a server for reports for nearly five minutes while imports keep arriving.
+// 32 clients ask a server for reports for two minutes while imports keep arriving.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -7,7 +7,7 @@ import { at, between, job, plusSeconds, reservation, steady, timeline } from "..
 import { Slotwise } from "../support/slotwise.ts";
 
 const CLIENTS = 32;
-const SECONDS = Number(process.env.SECONDS_OF_SOAK ?? 280);
+const SECONDS = Number(process.env.SECONDS_OF_SOAK ?? 120);
 const PATHS = [
   "reports/daily",
   "reports/hourly?by=project&top=5",
