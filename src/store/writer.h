@@ -32,8 +32,8 @@ class Writer {
  public:
   static constexpr size_t kBatchBytes = size_t{64} << 20;
 
-  // `now` dates snapshots. Waits for the store's other Writer, if there is one. Jobs are merged
-  // into the store about `batch_bytes` of memory at a time.
+  // `now` dates snapshots. Waits for the store's other Writer, if there is one. Jobs wait on disk
+  // past about `batch_bytes` of memory, and are merged into the store a part of that at a time.
   Writer(Store& store, Micros now, Progress progress, size_t batch_bytes = kBatchBytes);
   ~Writer();
 
