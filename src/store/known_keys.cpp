@@ -16,6 +16,9 @@ Window stored_creations(Connection& connection, const std::string& where) {
 
 void KnownKeys::prepare(Window created) {
   constexpr size_t kMostKeysInGeneration = 1'500'000;  // about 30 MB
+  // All at once, so that the waits for memory overlap.
+  newer_.keys.insert(added_.begin(), added_.end());
+  added_.clear();
   if (created.from < searched_from_) {
     searched_from_ = created.from;
     found_ = stored_creations(connection_, times_in("creation_time", {created.from, kForever}));
@@ -38,7 +41,7 @@ Window KnownKeys::may_be_stored(int64_t key, Window created) const {
 }
 
 void KnownKeys::add(int64_t key, Second created) {
-  newer_.keys.insert(key);
+  added_.push_back(key);
   widen(newer_.created, {created, created + 1});
 }
 

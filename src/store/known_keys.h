@@ -3,6 +3,7 @@
 #include <ankerl/unordered_dense.h>
 
 #include <string>
+#include <vector>
 
 #include "store/database.h"
 
@@ -40,6 +41,7 @@ class KnownKeys {
   Window forgotten_{kForever, 0};
   Generation older_;
   Generation newer_;
+  std::vector<int64_t> added_;  // since prepare()
   ankerl::unordered_dense::map<int64_t, Second> long_lived_;
 };
 
