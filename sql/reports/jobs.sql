@@ -1,6 +1,6 @@
 -- One page of jobs. The state is trusted over the times: a waiting job may have a start time.
 WITH timed AS (
-  SELECT rowid AS row, *, epoch_us(creation_time) AS created,
+  SELECT *, epoch_us(creation_time) AS created,
     CASE WHEN state IS DISTINCT FROM 'PENDING' THEN epoch_us(start_time) END AS started,
     CASE WHEN state IN ('PENDING', 'RUNNING')
       THEN greatest(least(epoch_us(seen_until), ${now}), coalesce(started, created))
@@ -18,4 +18,4 @@ figures AS NOT MATERIALIZED (
     total_slot_ms * 1e3 / nullif(ended - created, 0) AS avg_slots_since_creation
   FROM timed
 )
-SELECT ${columns} FROM figures ORDER BY ${order} NULLS LAST, row ${page}
+SELECT ${columns} FROM figures ORDER BY ${order} NULLS LAST, stored_order  ${page}

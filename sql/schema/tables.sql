@@ -15,12 +15,14 @@ CREATE TABLE coverage (
   to_second BIGINT NOT NULL
 );
 
--- One row a job, appended in order of creation. Times are TIMESTAMP, in UTC.
-CREATE TABLE job_facts (
+-- One row a job, appended in order of creation. Times are TIMESTAMP, in UTC. Read it through
+-- job_facts.
+CREATE TABLE job_rows (
   job_key BIGINT NOT NULL USING COMPRESSION uncompressed,  -- XXH3 of location, project and job ID
   parent_key BIGINT,
   location VARCHAR NOT NULL USING COMPRESSION dict_fsst,
-  ${job_columns},  -- the fields of JOBS in src/model/views.cpp
+  keywords VARCHAR USING COMPRESSION dict_fsst,  -- src/store/job_keywords.h
+  ${job_columns},  -- the other fields of JOBS in src/model/views.cpp
   -- False if it is known only from the timeline, whose sum is then total_slot_ms.
   listed BOOLEAN USING COMPRESSION rle,
   labels_inherited BOOLEAN USING COMPRESSION rle,  -- the labels are those of its script
@@ -35,6 +37,9 @@ CREATE TABLE job_facts (
   first_slot_ms BIGINT USING COMPRESSION bitpacking,
   first_seconds BLOB USING COMPRESSION uncompressed
 );
+
+CREATE VIEW job_facts AS
+SELECT * EXCLUDE (keywords), ${keyword_columns}, rowid AS stored_order FROM job_rows;
 
 -- The other rows of job_use. Few jobs have any.
 CREATE TABLE later_use (

@@ -7,4 +7,4 @@ WHERE location = ${location} AND ${created}
   AND coalesce(epoch_us(end_time) < ${to} * 1000000::BIGINT, true);
 
 DELETE FROM later_use WHERE ${periods} AND job_key IN (FROM dropped_jobs);
-DELETE FROM job_facts WHERE ${created} AND job_key IN (FROM dropped_jobs);
+DELETE FROM job_rows WHERE ${created} AND job_key IN (FROM dropped_jobs);

@@ -41,7 +41,7 @@ void keep_details(store::Store& store, const Settings& settings, const Request& 
   };
   store::Writer writer(store, request.now, request.progress);
   writer.connection().execute(fmt::format(
-      "UPDATE job_facts SET {}, {}, {}, {} WHERE {}", set("query", details.query),
+      "UPDATE job_rows SET {}, {}, {}, {} WHERE {}", set("query", details.query),
       set("error_message", details.error_message), set("job_stages", details.job_stages),
       set("performance_insights", details.performance_insights), row));
   writer.commit();

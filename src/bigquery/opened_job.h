@@ -19,7 +19,7 @@ struct JobDetails {
 JobDetails fetch_details(const Settings& settings, const store::JobRef& job,
                          const Progress& progress);
 
-// Adds them to the row of job_facts that the SQL `row` picks, without the secrets unless the
+// Adds them to the row of job_rows that the SQL `row` picks, without the secrets unless the
 // settings allow them. Throws Error rather than wait long for a sync to commit.
 void keep_details(store::Store& store, const Settings& settings, const Request& request,
                   const std::string& row, JobDetails details);

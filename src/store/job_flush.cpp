@@ -16,7 +16,7 @@ struct JobFlush::Rewrite {
 
 JobFlush::JobFlush(const FlushContext& context)
     : context_(context),
-      facts_table_(context.connection, "job_facts", &queue_),
+      facts_table_(context.connection, "job_rows", &queue_),
       later_use_table_(context.connection, "later_use", &queue_),
       rollups_(context.connection, queue_, context.touched) {}
 
@@ -112,10 +112,7 @@ void JobFlush::compare_with_stored(Rewrite& rewrite) {
   const BatchJob& entry = *rewrite.entry->opened;
   Job job = entry.job;
   const JobFacts facts = derive_facts(entry, rewrite.entry->family, job, timeline_counts_);
-  RowHash facts_hash;
-  write_facts(facts_hash, job, facts);
-  facts_hash.end_row();
-  rewrite.facts = facts_hash.value() != entry.stored->facts;
+  rewrite.facts = facts_hash(job, facts) != entry.stored->facts;
   RowHash use_hash;
   for (const UseRow& row : use_.rows()) write_use_row(use_hash, job, facts, row);
   rewrite.use = use_hash.value() != entry.stored->use;

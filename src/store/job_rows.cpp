@@ -5,7 +5,7 @@ namespace slotwise::store {
 Job read_facts_row(const Result& row, JobFacts& facts) {
   Job job{.location = row.text(2)};
   size_t column = 3;
-  for (const Field& field : view(ViewId::jobs).fields) {
+  for (const Field& field : stored_job_fields().in_own_column) {
     if (field.job_text != nullptr) {
       job.*field.job_text = row.text(column++);
     } else {
@@ -20,7 +20,16 @@ Job read_facts_row(const Result& row, JobFacts& facts) {
            .counted = row.integer(column + 3) != 0,
            .seen_until = row.optional_integer(column + 4),
            .use = {row.integer(column + 5), row.integer(column + 6)}};
+  column += 7;
+  for (const Field& field : stored_job_fields().keywords) job.*field.job_text = row.text(column++);
   return job;
+}
+
+uint64_t facts_hash(const Job& job, const JobFacts& facts) {
+  RowHash hash;
+  write_facts(hash, job, facts);
+  hash.end_row();
+  return hash.value();
 }
 
 void RowHash::add_row(const Result& row) {

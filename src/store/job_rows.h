@@ -4,14 +4,15 @@
 
 #include <string>
 
+#include "store/job_keywords.h"
 #include "store/job_use_rows.h"
 #include "store/result.h"
 
 namespace slotwise::store {
 
-// The layout of job_facts and job_use. A sink is an Appender or a RowHash.
+// The layout of job_rows and job_use. A sink is an Appender or a RowHash.
 
-// What job_facts holds beyond the job's own fields.
+// What job_rows holds beyond the job's own fields.
 struct JobFacts {
   int64_t key = 0;
   std::optional<int64_t> parent_key;
@@ -22,14 +23,17 @@ struct JobFacts {
   Window use;
 };
 
-// The current row of job_facts, up to use_to. It borrows the result's text.
+// The current row of job_facts, less the columns of its first row of use. It borrows the result's
+// text.
 Job read_facts_row(const Result& row, JobFacts& facts);
 
-// Likewise up to use_to. The row is not ended.
+uint64_t facts_hash(const Job& job, const JobFacts& facts);
+
+// A row of job_rows up to use_to. It is not ended.
 template <typename Sink>
 [[gnu::flatten]] void write_facts(Sink& sink, const Job& job, const JobFacts& facts) {
-  static const std::span<const Field> fields = view(ViewId::jobs).fields;
-  sink.add(facts.key).add(facts.parent_key).add(job.location);
+  static const std::span<const Field> fields = stored_job_fields().in_own_column;
+  sink.add(facts.key).add(facts.parent_key).add(job.location).add(join_keywords(job));
   for (const Field& field : fields) {
     field.job_text != nullptr ? sink.add(job.*field.job_text) : sink.add(job.*field.job_number);
   }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "store/job_keywords.h"
 #include "store/kept_hours.h"
 #include "store/sql.h"
 #include "store/use_rollups.h"
@@ -35,8 +36,7 @@ std::string_view compression(const Field& field) {
 
 std::string column_definitions(const View& view) {
   std::vector<std::string> definitions;
-  definitions.reserve(view.fields.size());
-  for (const Field& field : view.fields) {
+  for (const Field& field : view.is_job_view() ? stored_job_fields().in_own_column : view.fields) {
     definitions.push_back(fmt::format("{} {}{}", field.column(), sql_type(field.type),
                                       view.is_job_view() ? compression(field) : ""));
   }
@@ -54,8 +54,9 @@ int64_t format_version(Connection& connection) {
 std::span<const Migration> migrations() { return {}; }
 
 void create_schema(Connection& connection) {
-  std::string sql = "BEGIN;" + sql_file("schema/tables",
-                                        {{"job_columns", column_definitions(view(ViewId::jobs))}});
+  std::string sql =
+      "BEGIN;" + sql_file("schema/tables", {{"job_columns", column_definitions(view(ViewId::jobs))},
+                                            {"keyword_columns", split_keywords_sql()}});
   for (const View& view : all_views()) {
     if (view.is_job_view()) continue;
     sql +=

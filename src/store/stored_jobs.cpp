@@ -10,7 +10,7 @@
 namespace slotwise::store {
 namespace {
 
-BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, Job job, const JobFacts& facts,
+BatchJob& merge_stored_facts(JobBatch& batch, Job job, const JobFacts& facts,
                              std::string_view project_id) {
   if (!project_id.empty()) job.project_id = project_id;
   batch.keep_texts(job);
@@ -18,9 +18,8 @@ BatchJob& merge_stored_facts(JobBatch& batch, const Result& row, Job job, const 
   BatchJob& entry = *place.opened;
   Family& family = place.family;
   if (project_id.empty()) {
-    RowHash hash;
-    hash.add_row(row);
-    entry.stored = StoredRows{hash.value(), 0, facts.is_script ? Window{} : facts.use, job.listed};
+    entry.stored =
+        StoredRows{facts_hash(job, facts), 0, facts.is_script ? Window{} : facts.use, job.listed};
   }
 
   // What was derived is derived again, but its grounds may not be in this batch.
@@ -63,7 +62,7 @@ void load_stored_jobs(Connection& connection, JobBatch& batch, const std::string
     widen(extent.created, {created, created + 1});
     widen(extent.use, facts.use);
     keys.push_back(facts.key);
-    entries[facts.key] = &merge_stored_facts(batch, rows, job, facts, project_id);
+    entries[facts.key] = &merge_stored_facts(batch, job, facts, project_id);
   }
 
   if (keys.empty() || extent.use.empty()) return;
@@ -89,7 +88,7 @@ void delete_jobs(Connection& connection, const std::vector<int64_t>& keys,
                  const JobExtent& extent) {
   if (keys.empty()) return;
   connection.execute(
-      fmt::format("DELETE FROM job_facts WHERE {1} AND job_key {0}; DELETE FROM later_use WHERE "
+      fmt::format("DELETE FROM job_rows WHERE {1} AND job_key {0}; DELETE FROM later_use WHERE "
                   "{2} AND job_key {0}",
                   among_keys(connection, keys), times_in("creation_time", extent.created),
                   seconds_in("period", extent.use)));

@@ -103,7 +103,7 @@ struct ScratchStore {
 };
 
 std::vector<std::string> job_tables() {
-  std::vector<std::string> tables{"job_facts", "later_use", "demand_hours", "peak_hours",
+  std::vector<std::string> tables{"job_rows", "later_use", "demand_hours", "peak_hours",
                                   "demand_days"};
   for (const UseRollup& rollup : use_rollups()) tables.push_back(rollup.table);
   return tables;
