@@ -162,16 +162,13 @@ std::string Reader::property(std::string_view name) {
 
 const void* Reader::find_or_make(const std::string& key,
                                  const std::function<std::shared_ptr<const void>()>& make) {
-  {
-    const std::scoped_lock lock(cache_->mutex);
-    if (const auto found = cache_->entries.find(key); found != cache_->entries.end()) {
-      return found->second.get();
-    }
-  }
-  // Made without the lock, so that a slow entry holds up no other request.
-  std::shared_ptr<const void> made = make();
-  const std::scoped_lock lock(cache_->mutex);
-  return cache_->entries.try_emplace(key, std::move(made)).first->second.get();
+  std::unique_lock finding(cache_->mutex);
+  Cache::Entry& entry = cache_->entries[key];
+  finding.unlock();
+  // A slow entry holds up only those who need it too. If its maker fails, the next one tries.
+  const std::scoped_lock making(entry.mutex);
+  if (!entry.value) entry.value = make();
+  return entry.value.get();
 }
 
 }  // namespace slotwise::store

@@ -15,9 +15,14 @@ void make_private_directory(const std::string& directory);
 constexpr std::string_view kRevisionProperty = "revision";
 
 struct Reader::Cache {
+  struct Entry {
+    std::mutex mutex;
+    std::shared_ptr<const void> value;
+  };
+
   std::map<std::string, std::string, std::less<>> properties;
   std::mutex mutex;
-  std::map<std::string, std::shared_ptr<const void>> entries;
+  std::map<std::string, Entry> entries;
 };
 
 struct Store::State {
