@@ -36,8 +36,7 @@ bool has_few_seconds(const Selection& selection, Window window) {
 void add_levels(const Selection& selection, Window window, UseByReservation& uses) {
   const auto scan = [&](Window part) {
     scan_demand(selection, part, [&](const store::DemandHour& hour) {
-      store::Distribution& levels = uses[std::string(hour.reservation_id)].levels;
-      for (const store::DemandSecond& demand : hour.seconds) levels.add(demand.slot_ms);
+      uses[std::string(hour.reservation_id)].levels.add(hour.seconds);
     });
   };
   const Window days = window.inner(kDay);

@@ -42,8 +42,7 @@ void DemandSummaries::add(const DemandHour& demand) {
   in_location_.add(demand);
   everywhere_.add(demand);
   if (demand.reservation_id.empty()) return;
-  Distribution& levels = levels_[{location_, std::string(demand.reservation_id)}];
-  for (const DemandSecond& second : demand.seconds) levels.add(second.slot_ms);
+  levels_[{location_, std::string(demand.reservation_id)}].add(demand.seconds);
 }
 
 void DemandSummaries::finish() {

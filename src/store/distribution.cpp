@@ -23,11 +23,26 @@ size_t band_of(int64_t slot_ms) {
 
 }  // namespace
 
+// A run of equal seconds takes one entry. No branch, because its end is hard to predict.
+void Distribution::add(std::span<const DemandSecond> seconds) {
+  std::array<Level, kHour + 1> runs;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  size_t ended = 0;
+  Level run{0, 0};
+  for (const DemandSecond& second : seconds) {
+    const bool goes_on = second.slot_ms == run.slot_ms;
+    runs.at(ended) = run;
+    ended += !goes_on && run.slot_ms > 0 ? 1 : 0;
+    run = {second.slot_ms, goes_on ? run.seconds + 1 : 1};
+  }
+  levels_.append_range(std::span(runs).first(ended));
+  if (run.slot_ms > 0) levels_.push_back(run);
+}
+
 void Distribution::add_packed(std::string_view packed) {
   int64_t slot_ms = 0;
   for (VarintReader reader(packed); !reader.done();) {
     slot_ms += reader.number();
-    add(slot_ms, reader.number());
+    levels_.emplace_back(slot_ms, reader.number());
   }
 }
 

@@ -1,18 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "store/demand.h"
 
 namespace slotwise::store {
 
 // How many seconds were spent at each level of use above zero.
 class Distribution {
  public:
-  void add(int64_t slot_ms, int64_t seconds = 1) {
-    if (slot_ms > 0) levels_.emplace_back(slot_ms, seconds);
-  }
+  void add(std::span<const DemandSecond> seconds);  // at most an hour
   void add_packed(std::string_view packed);
 
   // Up to 1,024 distinct levels are packed exactly. Beyond that, each is rounded up to a level
