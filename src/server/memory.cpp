@@ -5,6 +5,7 @@
 namespace slotwise::server {
 
 void add_memory_release(Service& service) {
+  limit_spare_memory();
   service.every(5, "releasing memory", release_freed_memory);
 }
 
