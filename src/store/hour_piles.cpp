@@ -31,23 +31,27 @@ void HourPiles::add(Second time, std::string_view record, size_t weight) {
 }
 
 void HourPiles::spill() {
-  if (!file_.is_open()) {
+  // Each file is given back once it has been read, while the store grows. Their number stays small.
+  if (file_size_ >= bytes_spilled_ / 16) {
     using std::ios;
-    file_.open(TemporaryDirectory("waiting", directory_).path() + "/jobs",
-               ios::in | ios::out | ios::trunc | ios::binary);
+    file_ =
+        std::make_shared<std::fstream>(TemporaryDirectory("waiting", directory_).path() + "/jobs",
+                                       ios::in | ios::out | ios::trunc | ios::binary);
+    file_size_ = 0;
   }
   constexpr size_t kBytesWrittenAtOnce = size_t{1} << 18;
   std::string bytes;
   for (const auto& [hour, piece] : in_memory_) {
     read(piece, bytes);
-    pieces_.emplace(hour, Piece{piece.weight, piece.size, file_size_});
+    pieces_.emplace(hour, Piece{piece.weight, piece.size, {}, file_, file_size_});
+    bytes_spilled_ += static_cast<std::streamoff>(piece.size);
     file_size_ += static_cast<std::streamoff>(piece.size);
     if (bytes.size() < kBytesWrittenAtOnce) continue;
-    file_.write(bytes.data(), std::ssize(bytes));
+    file_->write(bytes.data(), std::ssize(bytes));
     bytes.clear();
   }
-  file_.write(bytes.data(), std::ssize(bytes)).flush();
-  check_file("write");
+  file_->write(bytes.data(), std::ssize(bytes)).flush();
+  check(*file_, "write");
   in_memory_.clear();
   pages_used_ = 0;
   weight_in_memory_ = 0;
@@ -74,14 +78,14 @@ void HourPiles::read(const Piece& piece, std::string& records) {
   for (const Page* page : piece.pages) {
     records.append(page->data(), std::min(kPageBytes, before + piece.size - records.size()));
   }
-  if (!piece.pages.empty()) return;
+  if (!piece.file) return;
   records.resize(before + piece.size);
-  file_.seekg(piece.offset).read(&records[before], static_cast<std::streamsize>(piece.size));
-  check_file("read");
+  piece.file->seekg(piece.offset).read(&records[before], static_cast<std::streamsize>(piece.size));
+  check(*piece.file, "read");
 }
 
-void HourPiles::check_file(std::string_view action) const {
-  if (file_) return;
+void HourPiles::check(const std::fstream& file, std::string_view action) const {
+  if (file) return;
   throw Error("cannot {} a temporary file in {}: {}", action, directory_, std::strerror(errno));
 }
 

@@ -17,7 +17,8 @@ namespace slotwise::store {
 // that it will need when it is read.
 class HourPiles {
  public:
-  // The file, if one is needed, is in `directory`. It has no name, so a crash leaves nothing.
+  // The files, if any are needed, are in `directory`. They have no names, so a crash leaves
+  // nothing.
   HourPiles(std::string directory, size_t most_weight)
       : directory_(std::move(directory)), most_weight_(most_weight) {}
 
@@ -40,13 +41,14 @@ class HourPiles {
   struct Piece {
     size_t weight = 0;
     size_t size = 0;
-    std::streamoff offset = 0;  // once it is in the file
-    std::vector<Page*> pages;   // until then
+    std::vector<Page*> pages;
+    std::shared_ptr<std::fstream> file;  // in their place, once it is spilled
+    std::streamoff offset = 0;
   };
 
   void spill();
   void read(const Piece& piece, std::string& records);
-  void check_file(std::string_view action) const;
+  void check(const std::fstream& file, std::string_view action) const;
 
   std::string directory_;
   size_t most_weight_;
@@ -57,8 +59,9 @@ class HourPiles {
   size_t weight_in_memory_ = 0;
   size_t weight_added_ = 0;
   size_t weight_taken_ = 0;
-  std::fstream file_;
+  std::shared_ptr<std::fstream> file_;  // the newest
   std::streamoff file_size_ = 0;
+  std::streamoff bytes_spilled_ = 0;
 };
 
 }  // namespace slotwise::store
