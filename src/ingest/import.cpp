@@ -7,6 +7,7 @@
 #include "ingest/capacity_rows.h"
 #include "ingest/column_notes.h"
 #include "ingest/job_rows.h"
+#include "ingest/spelling_survey.h"
 #include "store/file_scope.h"
 #include "store/kept_hours.h"
 
@@ -157,7 +158,7 @@ class Import {
   void read_rows(const InputFile& file, RowSource& source, const Block* block,
                  const FileTarget& target) {
     const Dialect dialect = source.dialect();
-    RowReader reader(file.name, dialect, [&] { return survey_spelling(*opener_.open(file)); });
+    RowReader reader(file.name, dialect, [&] { return opener_.open(file); });
     const auto mapper = target.view.is_job_view() ? job_mapper(target) : capacity_mapper(target);
     const std::string activity = "Reading " + std::filesystem::path(file.name).filename().string();
     check_required_columns(file, target.view, block->present, dialect);
@@ -178,6 +179,7 @@ class Import {
       }
     }
     if (const auto note = mapper->finish(file.name, dialect)) notes_.push_back(*note);
+    check_spelling_is_steady(file.name, reader.spelling());
     check_clock(file, target.view, reader.spelling());
     if (!dialect.is_gathered) warn_of_lost_rows(file, dialect, number - fillers);
     totals_[target.view.id].add(columns, dialect);

@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "ingest/resource_name.h"
+#include "ingest/spelling_survey.h"
 #include "model/reservation_id.h"
 
 namespace slotwise::ingest {
@@ -53,25 +54,6 @@ std::string to_keyword(std::string_view written) {
   return word;
 }
 
-// Reads the cell as if the spelling were settled, so that an ambiguous one costs no exception.
-// What it then shows of the other way is evidence, and both ways are tried.
-void learn_spelling(const Cell& cell, bool is_time, Spelling& seen) {
-  for (const bool european : {false, true}) {
-    Spelling assumed{seen.separator, !european, european, european, !european};
-    try {
-      is_time ? to_time(cell, assumed) : to_integer(cell, assumed);
-    } catch (const BadValue&) {  // NOLINT(bugprone-empty-catch): the import reports it in its turn
-    }
-    if (european) {
-      seen.decimal_point |= assumed.decimal_point;
-      seen.month_first |= assumed.month_first;
-    } else {
-      seen.decimal_comma |= assumed.decimal_comma;
-      seen.day_first |= assumed.day_first;
-    }
-  }
-}
-
 // Cut between characters.
 std::string shortened(std::string written) {
   size_t length = 80;
@@ -82,9 +64,9 @@ std::string shortened(std::string written) {
 
 }  // namespace
 
-RowReader::RowReader(std::string file_name, Dialect dialect, Survey survey)
+RowReader::RowReader(std::string file_name, Dialect dialect, Reopen reopen)
     : file_name_(std::move(file_name)),
-      survey_(std::move(survey)),
+      reopen_(std::move(reopen)),
       spelling_{dialect.separator},
       conversions_(columns_.size()),
       nested_(columns_.size()) {
@@ -139,15 +121,9 @@ auto RowReader::checked(ColumnId id, Convert convert) {
     try {
       return convert();
     } catch (const AmbiguousValue& problem) {
-      if (!survey_) refuse(id, problem.what());
-      const Spelling seen = std::exchange(survey_, {})();
-      spelling_ = {seen.separator,
-                   seen.decimal_point,
-                   seen.decimal_comma,
-                   seen.day_first,
-                   seen.month_first,
-                   spelling_.clock_with_seconds,
-                   spelling_.clock_without_seconds};
+      const FieldType type = columns_[id].type == FieldType::time ? FieldType::time : integer;
+      if (!reopen_ || !surveyed_.insert(type).second) refuse(id, problem.what());
+      survey_spelling(*reopen_(), type, spelling_);
     } catch (const BadValue& problem) {
       refuse(id, problem.what());
     }
@@ -251,22 +227,6 @@ void RowReader::refuse(ColumnId id, std::string_view problem) {
 
 void RowReader::refuse_missing(std::string_view path, std::string_view remedy) const {
   throw Error("{}, column {}: the value is missing{}", place(), path, remedy);
-}
-
-Spelling survey_spelling(RowSource& source) {
-  const auto columns = known_columns();
-  Spelling seen{source.dialect().separator};
-  while (const Block* block = source.next()) {
-    for (ColumnId id = 0; id < columns.size(); ++id) {
-      const FieldType type = columns[id].type;
-      if (!block->present[id] || (type != integer && type != FieldType::time)) continue;
-      for (size_t row = 0; row < block->rows; ++row) {
-        const Cell cell = block->columns[id].at(row);
-        if (cell.kind == Cell::Kind::text) learn_spelling(cell, type == FieldType::time, seen);
-      }
-    }
-  }
-  return seen;
 }
 
 }  // namespace slotwise::ingest

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,10 +18,10 @@ namespace slotwise::ingest {
 // file, the row, the column and the value.
 class RowReader {
  public:
-  // Reads the whole file for what it shows of its spelling. Called at most once.
-  using Survey = std::function<Spelling()>;
+  // Reads the file again from its start, for a value that needs to know how the others are spelled.
+  using Reopen = std::function<std::unique_ptr<RowSource>()>;
 
-  RowReader(std::string file_name, Dialect dialect, Survey survey = {});
+  RowReader(std::string file_name, Dialect dialect, Reopen reopen = {});
 
   // `number` counts the file's rows from 1; 0 keeps it out of messages.
   void move_to(const Block& block, size_t row, int64_t number) {
@@ -105,7 +106,8 @@ class RowReader {
   std::string place() const;
 
   std::string file_name_;
-  Survey survey_;
+  Reopen reopen_;
+  std::set<FieldType> surveyed_;
   Spelling spelling_;
   std::span<const KnownColumn> columns_ = known_columns();
   std::vector<Rule> rules_;
@@ -115,7 +117,5 @@ class RowReader {
   size_t row_ = 0;
   int64_t number_ = 0;
 };
-
-Spelling survey_spelling(RowSource& source);
 
 }  // namespace slotwise::ingest

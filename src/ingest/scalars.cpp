@@ -46,8 +46,9 @@ std::string with_one_grouping_mark(std::string_view text) {
 }
 
 // In 1,000 or 1.000, whether the mark starts a fraction.
-bool starts_fraction(char mark, std::string_view after, const Spelling& spelling) {
+bool starts_fraction(char mark, std::string_view after, Spelling& spelling) {
   if (spelling.decimal_point != spelling.decimal_comma) {
+    spelling.trusted_decimal_mark = true;
     return spelling.decimal_point == (mark == '.');
   }
   // A locale's decimal mark is never its separator, and these columns hold no fractions.

@@ -19,6 +19,9 @@ struct Spelling {
   bool month_first = false;
   bool clock_with_seconds = false;
   bool clock_without_seconds = false;
+  // A value was read one way only because other values are written that way.
+  bool trusted_decimal_mark = false;
+  bool trusted_date_order = false;
 };
 
 // Each takes a cell that is not null, and throws BadValue. They add what they see to `spelling`.

@@ -1,3 +1,5 @@
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -77,6 +79,7 @@ class LooseTime {
         text_.replace(at, space.size(), " ");
       }
     }
+    numbers_.reserve(3);
     for (rest_ = text_; !rest_.empty();) take_part();
   }
 
@@ -94,29 +97,36 @@ class LooseTime {
     if (clock_.empty()) return text;
     std::string minutes(clock_.substr(clock_.find(':')));
     std::ranges::replace(minutes, ',', '.');
-    return fmt::format("{} {}{}{}", text, hour(), minutes, offset_);
+    return fmt::format(FMT_COMPILE("{} {}{}{}"), text, hour(), minutes, offset_);
   }
 
  private:
   static int value(std::string_view digits) { return parse_number<int>(digits).value_or(-1); }
 
-  std::string_view take(std::string_view letters) {
-    const std::string_view run = rest_.substr(0, rest_.find_first_not_of(letters));
+  static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+  template <typename Belongs>
+  std::string_view take(Belongs belongs) {
+    const std::string_view run(rest_.begin(), std::ranges::find_if_not(rest_, belongs));
     rest_.remove_prefix(run.size());
     return run;
   }
+  template <char... kMarks>
+  std::string_view take_digits_and() {
+    return take([](char letter) { return is_digit(letter) || ((letter == kMarks) || ...); });
+  }
 
   void take_part() {
-    const size_t digits = std::min(rest_.find_first_not_of("0123456789"), rest_.size());
+    const size_t digits = std::ranges::find_if_not(rest_, is_digit) - rest_.begin();
     if (digits > 0 && rest_.substr(digits).starts_with(':') && clock_.empty()) {
-      clock_ = take("0123456789:.,");
+      clock_ = take_digits_and<':', '.', ','>();
     } else if (digits > 0) {
-      numbers_.push_back(take("0123456789"));
+      numbers_.push_back(take(is_digit));
       if (numbers_.size() == 1) dotted_ = rest_.starts_with('.');
     } else if (!clock_.empty() && offset_.empty() && (rest_[0] == '+' || rest_[0] == '-')) {
-      offset_ = take("+-0123456789:");
-    } else if (const auto word = take("abcdefghijklmnopqrstuvwxyz"); !word.empty()) {
-      take_word(word);
+      offset_ = take_digits_and<'+', '-', ':'>();
+    } else if (rest_[0] >= 'a' && rest_[0] <= 'z') {
+      take_word(take([](char letter) { return letter >= 'a' && letter <= 'z'; }));
     } else if (std::string_view(" ,./-").contains(rest_[0])) {
       rest_.remove_prefix(1);
     } else {
@@ -166,7 +176,8 @@ class LooseTime {
       month = value(numbers_[1]);
       if (!year_first && !is_day_first(day, month, spelling)) std::swap(day, month);
     }
-    return fmt::format("{}{}-{}-{}", year.size() == 2 ? "20" : "", year, month, day);
+    return fmt::format(FMT_COMPILE("{}{}-{}-{}"), year.size() == 2 ? "20" : "", year, month,
+                       day);
   }
 
   bool is_day_first(int first, int second, Spelling& spelling) const {
@@ -175,9 +186,11 @@ class LooseTime {
       spelling.month_first = true;
       return false;
     }
-    if (spelling.day_first != spelling.month_first) return spelling.day_first;
+    if (first == second) return true;
     // No locale writes the month first with dots.
-    if (first == second || (dotted_ && !spelling.month_first)) return true;
+    spelling.day_first |= dotted_ && !spelling.month_first;
+    spelling.trusted_date_order = true;
+    if (spelling.day_first != spelling.month_first) return spelling.day_first;
     throw AmbiguousValue(
         "is ambiguous: nothing in the file tells its day from its month. Save times as 2026-03-02 "
         "10:00:07, or make a new file with `slotwise export-sql`");
