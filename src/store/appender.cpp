@@ -17,6 +17,11 @@ Appender& Appender::add_value(const Value& value) {
   return is_null(value) ? add(std::string_view()) : add(std::get<int64_t>(value));
 }
 
+[[gnu::flatten]] Appender& Appender::add_values(const Row& values) {
+  for (const Value& value : values) add_value(value);
+  return *this;
+}
+
 void Appender::end_row() {
   if (std::exchange(column_, 0) != filling_->table().size()) {
     throw std::logic_error("a row lacks a column");

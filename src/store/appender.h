@@ -31,11 +31,13 @@ class Appender {
   Appender& add(std::optional<int64_t> number) {
     return number ? add(*number) : add(std::string_view());
   }
-  Appender& add_value(const Value& value);
+  Appender& add_values(const Row& values);
   void end_row();
   void finish();  // more rows may follow
 
  private:
+  Appender& add_value(const Value& value);
+
   Connection& connection_;
   InsertQueue* queue_;
   std::unique_ptr<RowChunk> filling_;

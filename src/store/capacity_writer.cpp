@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "store/reservation_runs.h"
 #include "store/rollups.h"
 #include "store/schema.h"
 #include "store/sql.h"
@@ -44,19 +45,35 @@ CapacityWriter::Staged& CapacityWriter::staged(const View& view) {
   return rows;
 }
 
+void CapacityWriter::stage(const View& view, std::string_view location, const Row& row) {
+  staged(view).appender->add(location).add_values(row).end_row();
+}
+
+bool CapacityWriter::add_if_new_minute(std::string_view location, const Row& row, Second time) {
+  if (!new_minutes_) new_minutes_.emplace(connection_);
+  if (!new_minutes_->try_add(location, row, time)) return false;
+  ++summary_[ViewId::reservations_timeline].added;
+  if (!changed_days_.contains(time)) changed_days_.add(Window{time, time + 1}.outer(kDay));
+  return true;
+}
+
 void CapacityWriter::add_row(ViewId id, std::string_view location, const Row& row) {
   const View& target = view(id);
-  Staged& rows = staged(target);
-  rows.appender->add(location);
-  for (const Value& value : row) rows.appender->add_value(value);
-  rows.appender->end_row();
   if (target.is_snapshot()) {
+    stage(target, location, row);
     add_snapshot(id, location, to_text(row[target.index("project_id")]));
     return;
   }
   const Second time = to_second(std::get<Time>(row[target.index(target.time_field)]).micros);
+  if (id == ViewId::reservations_timeline && add_if_new_minute(location, row, time)) return;
+  stage(target, location, row);
+  Staged& rows = staged(target);
   widen(rows.window, {time, time + 1});
   if (++rows.rows == kMostStagedRows) merge_history(target, rows);
+}
+
+void CapacityWriter::pause() {
+  if (new_minutes_) new_minutes_->wait();
 }
 
 void CapacityWriter::add_snapshot(ViewId id, std::string_view location,
@@ -66,6 +83,7 @@ void CapacityWriter::add_snapshot(ViewId id, std::string_view location,
 }
 
 void CapacityWriter::merge_history(const View& view, Staged& staged) {
+  pause();
   staged.appender->finish();
   std::vector<std::string> keys{"location", "project_id", std::string(view.object_field),
                                 std::string(view.time_field)};
@@ -96,7 +114,7 @@ void CapacityWriter::merge_history(const View& view, Staged& staged) {
   counts.updated += changed.integer(1);
   counts.known += staged.rows - changed.integer(0);
   if (view.id == ViewId::reservations_timeline && changed.integer(0) > 0) {
-    changed_minutes_.add(staged.window);
+    changed_days_.add(staged.window.outer(kDay));
   }
   staged = {};
 }
@@ -126,15 +144,14 @@ void CapacityWriter::merge_snapshot(const Source& snapshot) {
 }
 
 void CapacityWriter::finish() {
+  pause();
   for (auto& [id, rows] : staged_) {
     if (!rows.appender) continue;
     view(id).is_snapshot() ? rows.appender->finish() : merge_history(view(id), rows);
   }
   for (const Source& snapshot : snapshots_) merge_snapshot(snapshot);
-  for (const Window days : rebuild_pieces(changed_minutes_, kDay)) {
-    connection_.execute(sql_file(
-        "store/reservation_runs",
-        {{"runs", seconds_in("from_second", days)}, {"minutes", times_in("period_start", days)}}));
+  for (const Window days : rebuild_pieces(changed_days_, kDay)) {
+    rebuild_reservation_runs(connection_, days);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/window_set.h"
 #include "store/appender.h"
+#include "store/new_minutes.h"
 #include "store/writer.h"
 
 namespace slotwise::store {
@@ -17,10 +18,11 @@ class CapacityWriter {
 
   void add_row(ViewId id, std::string_view location, const Row& row);
   void add_snapshot(ViewId id, std::string_view location, std::string_view admin_project);
+  void pause();  // leaves the connection to the caller, until the next row
   void finish();
 
  private:
-  // New rows wait in a temporary table.
+  // Rows that may meet others wait in a temporary table.
   struct Staged {
     std::unique_ptr<Appender> appender;
     int64_t rows = 0;
@@ -28,6 +30,8 @@ class CapacityWriter {
   };
 
   Staged& staged(const View& view);
+  void stage(const View& view, std::string_view location, const Row& row);
+  bool add_if_new_minute(std::string_view location, const Row& row, Second time);
   void merge_history(const View& view, Staged& staged);
   void merge_snapshot(const Source& snapshot);
 
@@ -36,7 +40,8 @@ class CapacityWriter {
   WriteSummary& summary_;
   std::map<ViewId, Staged> staged_;
   std::set<Source> snapshots_;
-  WindowSet changed_minutes_;
+  std::optional<NewMinutes> new_minutes_;
+  WindowSet changed_days_;  // of the capacity timeline
 };
 
 }  // namespace slotwise::store

@@ -4,14 +4,12 @@
 
 #include "store/sql.h"
 #include "store/stored_jobs.h"
+#include "store/time_span.h"
 
 namespace slotwise::store {
 
 Window stored_creations(Connection& connection, const std::string& where) {
-  Result span = connection.query(
-      "SELECT min(creation_time), max(creation_time) FROM job_facts WHERE " + where);
-  if (!span.next() || span.is_null(0)) return {};
-  return {to_second(span.integer(0)), to_second(span.integer(1)) + 1};
+  return time_span(connection, "job_rows", "creation_time", where);
 }
 
 void KnownKeys::prepare(Window created) {

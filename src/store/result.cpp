@@ -233,10 +233,11 @@ size_t Result::next_chunk() {
   return chunk_rows_;
 }
 
-Row Result::row() const {
+Row Result::row(size_t first_column) const {
   Row values;
   values.reserve(columns_.size());
-  for (const Column& cells : columns_) values.push_back(cells.value(row_));
+  for (const Column& cells : std::span(columns_).subspan(first_column))
+    values.push_back(cells.value(row_));
   return values;
 }
 

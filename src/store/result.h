@@ -4,6 +4,7 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -62,6 +63,10 @@ class Column {
   };
   Slice list(size_t row) const { return static_cast<const Slice*>(data_)[row]; }
   const Column& elements() const { return elements_.front(); }
+  // A list of integers or times, none of them null.
+  std::span<const int64_t> integers(size_t row) const {
+    return {static_cast<const int64_t*>(elements().data_) + list(row).offset, list(row).length};
+  }
 
   Value value(size_t row) const;
   void load(void* duckdb_vector, size_t rows);
@@ -110,9 +115,10 @@ class Result {
   std::optional<int64_t> optional_integer(size_t index) const {
     return is_null(index) ? std::nullopt : std::optional(integer(index));
   }
+  std::span<const int64_t> integers(size_t index) const { return columns_[index].integers(row_); }
   Value value(size_t index) const { return columns_[index].value(row_); }
 
-  Row row() const;
+  Row row(size_t first_column = 0) const;
   Table table();  // the remaining rows
 
  private:

@@ -25,10 +25,11 @@ std::string_view sql_type(FieldType type) {
   }
 }
 
-// Naming it spares DuckDB trying the others on every job. Text that may be long is left to DuckDB.
+// Naming it spares DuckDB trying the others on every row. Text that may be long is left to DuckDB.
 std::string_view compression(const Field& field) {
   if (field.type == FieldType::boolean) return " USING COMPRESSION rle";
-  if (field.job_number != nullptr) return " USING COMPRESSION bitpacking";
+  if (sql_type(field.type) == "BLOB") return "";
+  if (sql_type(field.type) != "VARCHAR") return " USING COMPRESSION bitpacking";
   const bool may_be_long = field.has(kLarge) || field.has(kSecret) ||
                            field.type == FieldType::tables || field.type == FieldType::labels;
   return may_be_long ? "" : " USING COMPRESSION dict_fsst";
@@ -37,8 +38,8 @@ std::string_view compression(const Field& field) {
 std::string column_definitions(const View& view) {
   std::vector<std::string> definitions;
   for (const Field& field : view.is_job_view() ? stored_job_fields().in_own_column : view.fields) {
-    definitions.push_back(fmt::format("{} {}{}", field.column(), sql_type(field.type),
-                                      view.is_job_view() ? compression(field) : ""));
+    definitions.push_back(
+        fmt::format("{} {}{}", field.column(), sql_type(field.type), compression(field)));
   }
   return join(definitions, ", ");
 }

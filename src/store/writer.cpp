@@ -75,7 +75,10 @@ void Writer::set_property(std::string_view name, std::string_view value) {
 
 void Writer::mark_changed(Window hours) { state_->changed.add(hours); }
 
-Connection& Writer::connection() { return state_->connection; }
+Connection& Writer::connection() {
+  state_->capacity.pause();
+  return state_->connection;
+}
 
 void Writer::State::write_coverage() {
   if (coverage.empty()) return;
