@@ -17,6 +17,12 @@ const commitments = (id: string) =>
   csv({}, [commitment(id, 100)], ["change_timestamp", "project_id", "capacity_commitment_id", "slot_count"]);
 const seconds = timeline(job("a", at("10:00"), [1, 2]));
 
+const createdAt = (...times: string[]) =>
+  `job_id,creation_time\n${times.map((time, index) => `j${index},${time} 10:00:01\n`).join("")}`;
+const used = (...slotMs: string[]) =>
+  `job_id\tcreation_time\ttotal_slot_ms\n${slotMs.map((ms, index) => `j${index}\t2026-05-04 10:00:01\t${ms}\n`).join("")}`;
+const FAR = 5000; // rows, more than are read at once
+
 const REFUSED: [string, string | Buffer, RegExp][] = [
   ["Avro", "Obj\x01\x04avro.schema", /is Avro.*destination_format=PARQUET/],
   ["xlsx", "PK\x03\x04\x14\0", /xlsx.*CSV UTF-8/],
@@ -46,6 +52,14 @@ const REFUSED: [string, string | Buffer, RegExp][] = [
   ["a rounded ID", commitments("1.29541E+19"), /capacity_commitment_id: .*lost digits/],
   ["an ID cut to 15 digits", commitments("73920164455120900000"), /capacity_commitment_id: .*lost digits/],
   ["days like months", csv({ time: () => "04/05/2026 10:00:01" }), /'04\/05\/2026 10:00:01' is ambiguous/],
+  ["the day first, then the month", createdAt("14/05/2026", "04/05/2026", "05/14/2026"), /day first in some/],
+  [
+    "the month first, and far below it the day",
+    createdAt("04/05/2026", ...Array(FAR).fill("05/14/2026"), "14/05/2026"),
+    /day first in some/,
+  ],
+  ["dotted dates that turn out month first", createdAt("04.05.2026", "05.14.2026"), /day first in some/],
+  ["a decimal comma, then a decimal point", used("7,0", "1.000", "7.0"), /decimal points in some/],
   [
     "times cut to the minute",
     csv({ time: (time) => time.toISOString().slice(0, 16) }),

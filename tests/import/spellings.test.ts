@@ -209,3 +209,43 @@ test("NaN in a Parquet file's stages is null", async (t) => {
   const { stages: found } = await slotwise.answer("job", "007");
   expectRow((found as Row[])[0], { total_slot_ms: 7, records_read: null });
 });
+
+test("values far below settle both the dates and the numbers above them", async (t) => {
+  const slotwise = new Slotwise(t);
+  const line = (id: string, date: string, slotMs: string) => `${id}\t${date} 10:00:01\t${slotMs}\n`;
+  const filler = (prefix: string) =>
+    Array.from({ length: 5000 }, (_, index) => line(prefix + index, "05/05/2026", "1")).join("");
+  const content = [
+    "job_id\tcreation_time\ttotal_slot_ms\n",
+    line("first", "05/04/2026", "1.000"),
+    filler("a"),
+    line("date", "05/14/2026", "1"),
+    filler("b"),
+    line("number", "05/05/2026", "2.500.000"),
+  ];
+  await slotwise.run("import", slotwise.file(content.join("")), "--location", "US");
+  const { rows } = await slotwise.answer(
+    "sql",
+    "SELECT creation_time, total_slot_ms FROM JOBS WHERE job_id = 'first'",
+  );
+  assert.deepEqual(rows, [{ creation_time: "2026-05-04T10:00:01Z", total_slot_ms: 1000 }]);
+});
+
+test("any of a job's keywords may be missing or new to us", async (t) => {
+  const slotwise = new Slotwise(t);
+  const names = ["job_type", "statement_type", "priority", "state", "edition"];
+  const told = Array.from(
+    { length: 2 ** names.length },
+    (_, bits): Row => ({
+      job_id: `j${String(bits).padStart(2, "0")}`,
+      ...Object.fromEntries(
+        names.map((name, bit) => [name, (bits >> bit) & 1 ? `NEW_${name.toUpperCase()}` : null]),
+      ),
+    }),
+  );
+  const file = slotwise.file(jsonLines(told.map((row) => ({ ...row, creation_time: at() }))));
+  const load = async () => only((await slotwise.answer("import", file, "--location", "US")).rows);
+  expectRow(await load(), { added: told.length });
+  expectRow(await load(), { known: told.length, updated: 0 });
+  assert.deepEqual((await slotwise.answer("sql", `SELECT job_id, ${names} FROM JOBS ORDER BY 1`)).rows, told);
+});
