@@ -7,9 +7,23 @@ import { type Cost, fresh, median, printTable, run } from "./tools.ts";
 const FLAT_JOBS = `SELECT * EXCLUDE (labels, error_result, query_info), to_json(labels) AS labels,
   error_result.reason AS error_result_reason FROM jobs`;
 
+const TIMES = ["creation_time", "start_time", "end_time"];
+
 const FOURFOLD_JOBS = `SELECT flat.* REPLACE (job_id || copy AS job_id, parent_job_id || copy AS parent_job_id,
-  ${["creation_time", "start_time", "end_time"].map((time) => `${time} + to_minutes(67 * copy) AS ${time}`)})
+  ${TIMES.map((time) => `${time} + to_minutes(67 * copy) AS ${time}`)})
   FROM (${FLAT_JOBS}) AS flat, range(4) AS copies(copy)`;
+
+const SPREADSHEET_JOBS = `SELECT * REPLACE (
+  ${TIMES.map((time) => `strftime(${time}, '%-m/%-d/%Y %-I:%M:%S %p') AS ${time}`)}) FROM (${FLAT_JOBS})`;
+
+const NARROW_JOBS = `SELECT job_id, project_id, reservation_id, total_slot_ms, ${TIMES} FROM jobs`;
+
+const CAPACITY_MINUTES = `SELECT TIMESTAMPTZ '2026-01-05' + to_minutes(minute) AS period_start,
+  'admin' AS project_id, 'r' || number AS reservation_name, 'admin:US.r' || number AS reservation_id,
+  'ENTERPRISE' AS edition, false AS ignore_idle_slots, 100 * number AS slots_assigned,
+  (hash(minute, number) % 8)::INT * 50 AS autoscale_current_slots, 400 AS autoscale_max_slots,
+  autoscale_current_slots * 60 AS period_autoscale_slot_seconds
+  FROM range(100000) AS minutes(minute), range(10) AS reservations(number) ORDER BY 1`;
 
 const RUNS = 5;
 
@@ -22,10 +36,14 @@ const STAGES = `list_transform(range(6), lambda id: {id: id, name: 'S0' || id ||
 const FILES = [
   ["a million timeline rows", "csv", "FROM timeline LIMIT 1000000"],
   ["a million timeline rows", "json", "FROM timeline LIMIT 1000000"],
+  ["a million minutes of capacity", "csv", CAPACITY_MINUTES],
+  ["a million minutes of capacity", "json", CAPACITY_MINUTES],
   ["100,000 jobs with plans", "json", `SELECT *, ${STAGES} AS job_stages FROM jobs LIMIT 100000`],
   ["100,000 jobs", "csv", `${FLAT_JOBS} LIMIT 100000`],
   ["a million jobs", "csv", FLAT_JOBS],
   ["a million jobs in no order", "csv", `${FLAT_JOBS} ORDER BY job_id`],
+  ["a million jobs with a spreadsheet's dates", "csv", SPREADSHEET_JOBS],
+  ["a million jobs in seven columns", "csv", NARROW_JOBS],
   ["four million jobs", "csv", FOURFOLD_JOBS],
   ["a million jobs", "json", "FROM jobs"],
 ];
