@@ -55,9 +55,9 @@ std::vector<JobFlush::Rewrite> JobFlush::find_changes(JobBatch& batch, Second ne
     if (stored != nullptr) compare_with_stored(rewrite);
     if (rewrite.facts || rewrite.use) rewrites.push_back(rewrite);
     if (entry.listings == 0) continue;
-    ++(stored == nullptr || !stored->listed ? counts.added
-       : rewrite.facts                      ? counts.updated
-                                            : counts.known);
+    // A row of JOBS that is behind the job's timeline leaves it unlisted, however often it comes.
+    const bool is_new = stored == nullptr || (!stored->listed && entry.opened->job.listed);
+    ++(is_new ? counts.added : rewrite.facts ? counts.updated : counts.known);
     counts.known += entry.listings - 1;
   }
   if (!std::ranges::is_sorted(rewrites, {}, &Rewrite::created))

@@ -178,3 +178,17 @@ test("a timeline whose times were rounded to the minute is warned of", async (t)
   );
   assert.doesNotMatch(await notes(seconds), /whole minute/);
 });
+
+test("a job whose timeline is ahead of its row is added only once", async (t) => {
+  const slotwise = new Slotwise(t);
+  const running = job("a", at("10:00"), [1, 1], { state: "RUNNING", end_time: null });
+  const waiting = { ...running, state: "PENDING", start_time: null, total_slot_ms: null };
+  const seconds = timeline(running).map((row) => ({ ...row, state: "RUNNING", job_end_time: null }));
+  const files = [[waiting], seconds].map((rows) => slotwise.file(jsonLines(rows)));
+  for (const counts of [
+    { added: 1, known: 0 },
+    { added: 0, known: 1 },
+  ]) {
+    expectRow(only((await slotwise.answer("import", ...files)).rows, { view: "JOBS" }), counts);
+  }
+});
