@@ -15,6 +15,7 @@ class CapacityMapper : public RowMapper {
     fill_identity(row);
     check_required(row);
     check_max_slots(row);
+    if (view_.id == ViewId::reservations_timeline) round_to_minute(row, time_.value());
 
     FileExtent::Place& place = target_.extent.place(locations_.read(row));
     place.admin_projects.insert(to_text(values_[project_]));
@@ -58,6 +59,16 @@ class CapacityMapper : public RowMapper {
     row.refuse(ids_[*max_slots_],
                "is ambiguous. If the column is autoscale.max_slots, name it autoscale_max_slots; "
                "otherwise export scaling_mode with it");
+  }
+
+  // A spreadsheet's day number may be a little off. Rows that start within a minute would overlap.
+  void round_to_minute(RowReader& row, size_t field) {
+    Time& start = std::get<Time>(values_[field]);
+    const Second nearest = to_second(start.micros + kMicrosPerSecond / 2);
+    if (nearest % kMinute != 0) {
+      row.refuse(ids_[field], "is not a whole minute, as every period_start of this view is");
+    }
+    start = Time::at(nearest);
   }
 
   FileTarget target_;

@@ -58,4 +58,9 @@ class AmbiguousValue : public BadValue {
   using BadValue::BadValue;
 };
 
+class AmbiguousDate : public AmbiguousValue {
+ public:
+  using AmbiguousValue::AmbiguousValue;
+};
+
 }  // namespace slotwise::ingest

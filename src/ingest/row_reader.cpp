@@ -121,7 +121,8 @@ auto RowReader::checked(ColumnId id, Convert convert) {
     try {
       return convert();
     } catch (const AmbiguousValue& problem) {
-      const FieldType type = columns_[id].type == FieldType::time ? FieldType::time : integer;
+      const bool is_date = dynamic_cast<const AmbiguousDate*>(&problem) != nullptr;
+      const FieldType type = is_date ? FieldType::time : integer;
       if (!reopen_ || !surveyed_.insert(type).second) refuse(id, problem.what());
       survey_spelling(*reopen_(), type, spelling_);
     } catch (const BadValue& problem) {

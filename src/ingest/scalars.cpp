@@ -47,13 +47,15 @@ std::string with_one_grouping_mark(std::string_view text) {
 
 // In 1,000 or 1.000, whether the mark starts a fraction.
 bool starts_fraction(char mark, std::string_view after, Spelling& spelling) {
-  if (spelling.decimal_point != spelling.decimal_comma) {
-    spelling.trusted_decimal_mark = true;
-    return spelling.decimal_point == (mark == '.');
-  }
   // A locale's decimal mark is never its separator, and these columns hold no fractions.
-  if (mark == ',' && (spelling.separator == ',' || !all_zeros(after))) return false;
-  if (mark == '.' && spelling.separator == ';' && !all_zeros(after)) return false;
+  const bool must_group = mark == ',' ? spelling.separator == ',' || !all_zeros(after)
+                                      : spelling.separator == ';' && !all_zeros(after);
+  if (spelling.decimal_point != spelling.decimal_comma) {
+    const bool is_decimal_mark = spelling.decimal_point == (mark == '.');
+    spelling.trusted_decimal_mark |= is_decimal_mark || !must_group;
+    return is_decimal_mark;
+  }
+  if (must_group) return false;
   throw AmbiguousValue(
       "is ambiguous: its '{}' may group thousands or start a fraction. Save whole numbers without "
       "either",

@@ -22,6 +22,7 @@ struct Spelling {
   // A value was read one way only because other values are written that way.
   bool trusted_decimal_mark = false;
   bool trusted_date_order = false;
+  bool trusted_dots = false;  // to mean that the day is first
 };
 
 // Each takes a cell that is not null, and throws BadValue. They add what they see to `spelling`.

@@ -44,7 +44,10 @@ void survey_spelling(RowSource& source, FieldType type, Spelling& seen) {
 }
 
 void check_spelling_is_steady(const std::string& file_name, const Spelling& spelling) {
-  if (spelling.trusted_date_order && spelling.day_first && spelling.month_first) {
+  // A spreadsheet that expects the day first gives its dots to the month-first dates that it
+  // misreads.
+  if (spelling.month_first &&
+      (spelling.trusted_dots || (spelling.trusted_date_order && spelling.day_first))) {
     throw Error(
         "{} has the day first in some dates and the month first in others, so one like 04/05/2026 "
         "is ambiguous. Save times as 2026-03-02 10:00:07. {}",

@@ -176,8 +176,7 @@ class LooseTime {
       month = value(numbers_[1]);
       if (!year_first && !is_day_first(day, month, spelling)) std::swap(day, month);
     }
-    return fmt::format(FMT_COMPILE("{}{}-{}-{}"), year.size() == 2 ? "20" : "", year, month,
-                       day);
+    return fmt::format(FMT_COMPILE("{}{}-{}-{}"), year.size() == 2 ? "20" : "", year, month, day);
   }
 
   bool is_day_first(int first, int second, Spelling& spelling) const {
@@ -188,10 +187,10 @@ class LooseTime {
     }
     if (first == second) return true;
     // No locale writes the month first with dots.
-    spelling.day_first |= dotted_ && !spelling.month_first;
+    if (dotted_) return spelling.trusted_dots = true;
     spelling.trusted_date_order = true;
     if (spelling.day_first != spelling.month_first) return spelling.day_first;
-    throw AmbiguousValue(
+    throw AmbiguousDate(
         "is ambiguous: nothing in the file tells its day from its month. Save times as 2026-03-02 "
         "10:00:07, or make a new file with `slotwise export-sql`");
   }

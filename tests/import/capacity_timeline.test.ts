@@ -84,3 +84,10 @@ test("a bad row after many minutes leaves none of them", async (t) => {
   await assert.rejects(slotwise.load([[...rows, { ...rows[0], slot_capacity: -1 }]]), /row 5761.*negative/);
   assert.deepEqual((await slotwise.answer("sql", "FROM RESERVATIONS_TIMELINE")).rows, []);
 });
+
+test("a minute that a spreadsheet leaves a millisecond early is still that minute", async (t) => {
+  const slotwise = new Slotwise(t);
+  await slotwise.load([[{ ...minutes("etl", 100)[0], period_start: plusSeconds(at("10:00"), -0.001) }]]);
+  const { rows } = await slotwise.answer("sql", "SELECT period_start FROM RESERVATIONS_TIMELINE");
+  assert.deepEqual(rows, [{ period_start: "2026-05-04T10:00:00Z" }]);
+});

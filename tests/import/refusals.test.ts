@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { at, commitment, job, jsonLines, type Row, reservation, timeline } from "../support/rows.ts";
+import { at, commitment, job, jsonLines, minutes, type Row, reservation, timeline } from "../support/rows.ts";
 import { Slotwise } from "../support/slotwise.ts";
 import { csv, EVER, FLAT_COLUMNS, JOBS, parquet } from "./files.ts";
 
@@ -59,6 +59,17 @@ const REFUSED: [string, string | Buffer, RegExp][] = [
     /day first in some/,
   ],
   ["dotted dates that turn out month first", createdAt("04.05.2026", "05.14.2026"), /day first in some/],
+  ["a dotted date below month-first ones", createdAt("05/14/2026", "04.05.2026"), /day first in some/],
+  [
+    "slashes that only dots could settle",
+    createdAt("02.03.2026", "03/04/2026"),
+    /'03\/04\/2026 10:00:01' is ambiguous/,
+  ],
+  [
+    "a minute of capacity that starts late",
+    jsonLines([{ ...minutes("etl", 1)[0], period_start: at("00:01:30") }]),
+    /period_start: .*not a whole minute/,
+  ],
   ["a decimal comma, then a decimal point", used("7,0", "1.000", "7.0"), /decimal points in some/],
   [
     "times cut to the minute",
