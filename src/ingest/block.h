@@ -4,23 +4,34 @@
 
 #include "ingest/cell.h"
 #include "ingest/columns.h"
+#include "ingest/packed_rows.h"
 #include "store/result.h"
 
 namespace slotwise::ingest {
 
-// One column of a Block: DuckDB's own memory, or cells made from JSON.
+// One column of a Block: DuckDB's own memory, a column of packed rows, or cells made from JSON.
 struct BlockColumn {
   const store::Column* chunk = nullptr;
+  const PackedRows* packed = nullptr;
+  size_t place_in_packed = 0;
   std::vector<Cell> cells;  // those past its end are null
+
+  // Nothing unless DuckDB gave the column as text.
+  std::optional<std::string_view> written(size_t row) const {
+    if (packed != nullptr) return packed->text(row, place_in_packed);
+    if (chunk == nullptr || chunk->type() != store::ColumnType::text) return std::nullopt;
+    return chunk->text(row);
+  }
 
   // Empty unless the cell is text.
   std::string_view text_at(size_t row) const {
-    if (chunk == nullptr) return row < cells.size() ? cells[row].text : std::string_view();
-    return chunk->type() == store::ColumnType::text ? chunk->text(row) : std::string_view();
+    if (const auto text = written(row)) return *text;
+    return row < cells.size() ? cells[row].text : std::string_view();
   }
 
   Cell at(size_t row) const {
     using enum store::ColumnType;
+    if (packed != nullptr) return Cell::of(packed->text(row, place_in_packed));
     if (chunk == nullptr) return row < cells.size() ? cells[row] : Cell();
     if (chunk->is_null(row)) return {};
     switch (chunk->type()) {

@@ -7,6 +7,7 @@
 #include "ingest/csv_source.h"
 #include "ingest/input_limits.h"
 #include "ingest/json_source.h"
+#include "ingest/packed_rows.h"
 #include "ingest/parquet_source.h"
 #include "ingest/timeline_runs.h"
 
@@ -91,7 +92,9 @@ const store::Database& SourceOpener::database(int threads) {
                                              {"threads", std::to_string(threads)},
                                              {"temp_directory", ""},
                                              {"enable_external_file_cache", "false"}};
-    register_timeline_runs(databases_.try_emplace(threads, "", settings).first->second);
+    const store::Database& made = databases_.try_emplace(threads, "", settings).first->second;
+    register_timeline_runs(made);
+    register_packed_rows(made);
   }
   return databases_.at(threads);
 }

@@ -58,7 +58,8 @@ class QuerySource : public RowSource {
       : query_(std::move(query)), connection_(database) {
     const std::string sql = plan();
     // A fetch waits until this buffer is full, so a large one would make the reading uneven.
-    connection_.execute("SET streaming_buffer_size = '4MB'");
+    // It does not count the bytes of packed rows.
+    connection_.execute(fmt::format("SET streaming_buffer_size = '{}'", packed_ ? "100KB" : "4MB"));
     explained([&] { result_ = connection_.stream(sql); });
     result_->read_ahead();
   }
@@ -66,9 +67,7 @@ class QuerySource : public RowSource {
   const Block* next() override {
     explained([&] { block_.rows = result_->next_chunk(); });
     if (std::exchange(started_, true) && block_.rows == 0) return nullptr;
-    for (size_t index = 0; index < ids_.size() && block_.rows > 0; ++index) {
-      block_.columns[ids_[index]].chunk = &result_->column(index);
-    }
+    if (block_.rows > 0) point_to_chunk();
     rows_read_ += static_cast<double>(block_.rows);
     if (query_.dialect.is_gathered && block_.rows > 0) {
       block_.packed_seconds = &result_->column(ids_.size());
@@ -92,6 +91,19 @@ class QuerySource : public RowSource {
       step();
     } catch (const Error& failure) {
       throw Error("{}", query_.explain(failure.what()));
+    }
+  }
+
+  void point_to_chunk() {
+    if (packed_) {
+      packed_.emplace(result_->column(0).text(0), ids_.size());
+      if (packed_->rows() != block_.rows)
+        throw std::logic_error("DuckDB has regrouped packed rows");
+    }
+    for (size_t index = 0; index < ids_.size(); ++index) {
+      block_.columns[ids_[index]] = packed_
+                                        ? BlockColumn{.packed = &*packed_, .place_in_packed = index}
+                                        : BlockColumn{&result_->column(index)};
     }
   }
 
@@ -126,6 +138,10 @@ class QuerySource : public RowSource {
       return *runs;
     }
     std::string sql = fmt::format("SELECT {} FROM {}", join(columns, ", "), query_.from);
+    if (gathered.empty() && query_.can_be_packed) {
+      packed_.emplace();
+      return fmt::format("SELECT packed_rows({}) FROM ({})", join(names, ", "), sql);
+    }
     if (gathered.empty()) return sql;
     return store::sql_file(
         "ingest/gather_arrays",
@@ -136,6 +152,7 @@ class QuerySource : public RowSource {
   store::Connection connection_;
   std::optional<store::Result> result_;
   std::vector<ColumnId> ids_;  // of the result's columns
+  std::optional<PackedRows> packed_;
   Block block_;
   bool started_ = false;
   double rows_read_ = 0;

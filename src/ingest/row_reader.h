@@ -60,9 +60,7 @@ class RowReader {
   }
   // The text exactly as written, where DuckDB holds it: a shortcut to tell that a cell repeats.
   std::optional<std::string_view> written(ColumnId id) const {
-    const store::Column* chunk = block_->columns[id].chunk;
-    if (chunk == nullptr || chunk->type() != store::ColumnType::text) return std::nullopt;
-    return chunk->text(row_);
+    return block_->columns[id].written(row_);
   }
   Value value(ColumnId id);
   // Empty unless this row stands for a run of a timeline's rows.

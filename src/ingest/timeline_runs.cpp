@@ -16,7 +16,7 @@ namespace {
 // Shorter files keep their rows, because a count of exactly 100 is a warning sign.
 constexpr double kFewestRows = 200;
 
-enum Argument : uint8_t { kJobHash, kStart, kSlotMs, kRunnableUnits, kState, kArguments };
+enum Argument : uint8_t { kJobHash, kStart, kSlotMs, kRunnableUnits, kState };
 
 // Null where only the row's own reader can say what it means, or what is wrong with it.
 std::optional<JobSecond> plain_second(std::span<const store::Column> arguments, size_t row) {
@@ -82,7 +82,7 @@ struct Run {
 void register_timeline_runs(const store::Database& database) {
   store::Connection connection(database);
   store::register_text_hash(connection);
-  store::register_chunk_function(connection, "gather_seconds", kArguments, gather);
+  store::register_chunk_function(connection, "gather_seconds", gather);
 }
 
 std::optional<std::string> timeline_runs_sql(const FileQuery& query,

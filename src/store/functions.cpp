@@ -142,17 +142,18 @@ void register_text_hash(Connection& connection) {
          [](auto function) { duckdb_scalar_function_set_function(function, hash_texts); });
 }
 
-void register_chunk_function(Connection& connection, const char* name, size_t parameters,
-                             ChunkFunction work) {
-  define(connection, name, std::vector(parameters, DUCKDB_TYPE_ANY), DUCKDB_TYPE_BLOB, 0,
-         [&](auto function) {
-           duckdb_scalar_function_set_extra_info(
-               function, new ChunkFunction(std::move(work)),
-               [](void* held) { delete static_cast<ChunkFunction*>(held); });
-           duckdb_scalar_function_set_function(function, run_chunk_function);
-           duckdb_scalar_function_set_special_handling(function);  // nulls are passed
-           duckdb_scalar_function_set_volatile(function);          // it runs once, on whole chunks
-         });
+void register_chunk_function(Connection& connection, const char* name, ChunkFunction work) {
+  define(connection, name, {}, DUCKDB_TYPE_BLOB, 0, [&](auto function) {
+    duckdb_logical_type any = duckdb_create_logical_type(DUCKDB_TYPE_ANY);
+    duckdb_scalar_function_set_varargs(function, any);
+    duckdb_destroy_logical_type(&any);
+    duckdb_scalar_function_set_extra_info(
+        function, new ChunkFunction(std::move(work)),
+        [](void* held) { delete static_cast<ChunkFunction*>(held); });
+    duckdb_scalar_function_set_function(function, run_chunk_function);
+    duckdb_scalar_function_set_special_handling(function);  // nulls are passed
+    duckdb_scalar_function_set_volatile(function);          // it runs once, on whole chunks
+  });
 }
 
 }  // namespace slotwise::store

@@ -17,12 +17,11 @@ void register_functions(Connection& connection);
 // eighth letter, so it cannot stand in for them.
 void register_text_hash(Connection& connection);
 
-// A SQL function that sees a chunk of rows at a time, on any of DuckDB's threads. It gives some
-// rows a BLOB, and the rest are NULL.
+// A SQL function of any arguments that sees a chunk of rows at a time, on any of DuckDB's threads.
+// It gives some rows a BLOB, and the rest are NULL.
 using GiveBlob = std::function<void(size_t row, std::string_view bytes)>;
 using ChunkFunction =
     std::function<void(std::span<const Column> arguments, size_t rows, const GiveBlob& give)>;
-void register_chunk_function(Connection& connection, const char* name, size_t parameters,
-                             ChunkFunction work);
+void register_chunk_function(Connection& connection, const char* name, ChunkFunction work);
 
 }  // namespace slotwise::store
