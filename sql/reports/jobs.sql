@@ -18,4 +18,4 @@ figures AS NOT MATERIALIZED (
     total_slot_ms * 1e3 / nullif(ended - created, 0) AS avg_slots_since_creation
   FROM timed
 )
-SELECT ${columns} FROM figures ORDER BY ${order} NULLS LAST, stored_order  ${page}
+SELECT ${columns} FROM figures ORDER BY ${order} NULLS LAST, stored_order ${page}
