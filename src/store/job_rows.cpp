@@ -12,15 +12,14 @@ Job read_facts_row(const Result& row, JobFacts& facts) {
       job.*field.job_number = row.optional_integer(column++);
     }
   }
-  job.listed = row.integer(column) != 0;
+  job.listed = row.integer(column++) != 0;
   facts = {.key = row.integer(0),
            .parent_key = row.optional_integer(1),
-           .labels_inherited = row.integer(column + 1) != 0,
-           .is_script = row.integer(column + 2) != 0,
-           .counted = row.integer(column + 3) != 0,
-           .seen_until = row.optional_integer(column + 4),
-           .use = {row.integer(column + 5), row.integer(column + 6)}};
-  column += 7;
+           .labels_inherited = row.integer(column++) != 0,
+           .is_script = row.integer(column++) != 0,
+           .counted = row.integer(column++) != 0,
+           .seen_until = row.optional_integer(column++),
+           .use = {row.integer(column++), row.integer(column++)}};
   for (const Field& field : stored_job_fields().keywords) job.*field.job_text = row.text(column++);
   return job;
 }
