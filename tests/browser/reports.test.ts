@@ -79,9 +79,12 @@ test("a drag zooms, and so does the keyboard", () =>
   withPage(DAILY, async (page) => {
     const chart = dailyChart(page);
     await dragOver(chart, 0.9, 0.4);
+    // Playwright learns of a new address a moment after the event that sets it.
+    await settled(page);
     assert.deepEqual([param(page, "from"), param(page, "to")], ["2026-05-05", "2026-05-08"]);
     assert.equal(await slotDays(page), "1");
     for (const key of ["Home", "Shift+ArrowRight", "Enter"]) await chart.getByRole("application").press(key);
+    await settled(page);
     assert.deepEqual([param(page, "from"), param(page, "to")], ["2026-05-05", "2026-05-07"]);
   }));
 
