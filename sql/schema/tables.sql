@@ -19,9 +19,10 @@ CREATE TABLE coverage (
 -- job_facts.
 CREATE TABLE job_rows (
   job_key BIGINT NOT NULL USING COMPRESSION uncompressed,  -- XXH3 of location, project and job ID
-  parent_key BIGINT,
-  location VARCHAR NOT NULL USING COMPRESSION dict_fsst,
-  keywords VARCHAR USING COMPRESSION dict_fsst,  -- src/store/job_keywords.h
+  parent_key BIGINT USING COMPRESSION rle,
+  -- These two are shared: src/store/shared_columns.h
+  keywords VARCHAR NOT NULL USING COMPRESSION dict_fsst,
+  plan VARCHAR,
   ${job_columns},  -- the other fields of JOBS in src/model/views.cpp
   -- False if it is known only from the timeline, whose sum is then total_slot_ms.
   listed BOOLEAN USING COMPRESSION rle,
@@ -30,8 +31,8 @@ CREATE TABLE job_rows (
   counted BOOLEAN USING COMPRESSION rle,    -- as a job: not a script, or one that failed by itself
   seen_until TIMESTAMP USING COMPRESSION rle,  -- an unfinished job runs or waits until then
   -- The periods of its rows in job_use lie between these. With none, both are its creation's.
-  use_from BIGINT USING COMPRESSION bitpacking,
-  use_to BIGINT USING COMPRESSION bitpacking,
+  use_from BIGINT USING COMPRESSION rle,
+  use_to BIGINT USING COMPRESSION rle,
   use_estimated BOOLEAN USING COMPRESSION rle,
   -- Its first row of job_use, unless that is long or in another reservation.
   first_slot_ms BIGINT USING COMPRESSION bitpacking,
@@ -39,7 +40,7 @@ CREATE TABLE job_rows (
 );
 
 CREATE VIEW job_facts AS
-SELECT * EXCLUDE (keywords), ${keyword_columns}, rowid AS stored_order FROM job_rows;
+SELECT * EXCLUDE (keywords, plan), ${split_columns}, rowid AS stored_order FROM job_rows;
 
 -- The other rows of job_use. Few jobs have any.
 CREATE TABLE later_use (
@@ -91,7 +92,7 @@ CREATE TABLE demand_days (
   period BIGINT NOT NULL,
   location VARCHAR NOT NULL,
   reservation_id VARCHAR NOT NULL,
-  levels BLOB USING COMPRESSION uncompressed  -- src/store/distribution.h
+  levels BLOB USING COMPRESSION uncompressed  -- src/store/day_levels.h
 );
 
 -- When each snapshot view was read. An object that a snapshot lacks did not exist then.

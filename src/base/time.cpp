@@ -44,17 +44,21 @@ class Scanner {
   bool failed_ = false;
 };
 
-Micros scan_clock(Scanner& scanner) {
-  Second clock = scanner.number(1, 2, 23) * kHour;
+Micros scan_minutes(Scanner& scanner) {
+  const Second hours = scanner.number(1, 2, 23) * kHour;
   scanner.expect(":");
-  clock += scanner.number(2, 2, 59) * kMinute;
-  if (!scanner.accept(":")) return to_micros(clock);
-  Micros micros = to_micros(clock + scanner.number(2, 2, 59));
-  if (scanner.accept(".")) {
-    for (Micros unit = kMicrosPerSecond / 10; scanner.at_digit(); unit /= 10) {
-      micros += unit * scanner.number(1, 1, 9);
-    }
+  return to_micros(hours + scanner.number(2, 2, 59) * kMinute);
+}
+
+Micros scan_seconds(Scanner& scanner) {
+  Micros micros = to_micros(scanner.number(2, 2, 59));
+  if (!scanner.accept(".")) return micros;
+#pragma GCC unroll 6
+  for (const Micros unit : {100'000, 10'000, 1000, 100, 10, 1}) {
+    if (!scanner.at_digit()) return micros;
+    micros += unit * scanner.number(1, 1, 9);
   }
+  while (scanner.at_digit()) scanner.number(1, 1, 9);
   return micros;
 }
 
@@ -83,8 +87,10 @@ std::optional<Second> scan_offset(Scanner& scanner) {
   // Filled in place: copying it just after it is written stalls the processor.
   parsed.emplace(to_micros(std::chrono::sys_days(date).time_since_epoch().count() * kDay));
   if (scanner.accept("T") || scanner.accept("t") || scanner.accept(" ")) {
-    parsed->wall_clock += scan_clock(scanner);
-    if (const auto offset = scan_offset(scanner)) parsed->utc_offset.emplace(*offset);
+    parsed->wall_clock += scan_minutes(scanner);
+    parsed->has_seconds = scanner.accept(":");
+    if (parsed->has_seconds) parsed->wall_clock += scan_seconds(scanner);
+    if (auto offset = scan_offset(scanner)) parsed->utc_offset.emplace(*offset);
   }
   if (scanner.failed() || !scanner.done()) parsed.reset();
   return parsed;

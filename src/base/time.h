@@ -51,6 +51,7 @@ constexpr Window kAllTime{0, kForever};
 struct ParsedTime {
   Micros wall_clock;                 // the date and time as written, read as if in UTC
   std::optional<Second> utc_offset;  // set when the text names one
+  bool has_seconds = false;
 
   // Text without an offset is taken as UTC.
   Micros utc() const { return wall_clock - to_micros(utc_offset.value_or(0)); }

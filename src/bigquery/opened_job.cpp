@@ -4,6 +4,7 @@
 #include "bigquery/api.h"
 #include "bigquery/sync.h"
 #include "ingest/json_fields.h"
+#include "store/shared_columns.h"
 #include "store/sql.h"
 
 namespace slotwise::bigquery {
@@ -40,10 +41,12 @@ void keep_details(store::Store& store, const Settings& settings, const Request& 
     return fmt::format("{0} = coalesce({1}, {0})", column, store::literal(text_or_null(text)));
   };
   store::Writer writer(store, request.now, request.progress);
-  writer.connection().execute(fmt::format(
-      "UPDATE job_rows SET {}, {}, {}, {} WHERE {}", set("query", details.query),
-      set("error_message", details.error_message), set("job_stages", details.job_stages),
-      set("performance_insights", details.performance_insights), row));
+  writer.connection().execute(
+      fmt::format("UPDATE job_rows SET {}, {}, plan = {} WHERE {}", set("query", details.query),
+                  set("error_message", details.error_message),
+                  store::completed_plan_sql({.job_stages = details.job_stages,
+                                             .performance_insights = details.performance_insights}),
+                  row));
   writer.commit();
 }
 

@@ -178,8 +178,8 @@ Job JobFields::read(RowReader& row) {
   for (const auto [field, id] : given_) {
     if (field->job_text != nullptr) {
       job.*field->job_text = row.text(id);
-    } else if (const auto number = row.number(id)) {
-      (job.*field->job_number).emplace(*number);  // copying the whole optional stalls the processor
+    } else if (auto number = row.number(id)) {
+      (job.*field->job_number).emplace(*number);  // a const or copied optional stalls the processor
     }
   }
   if (row.has(table_name_) && !row.text(table_name_).empty()) {

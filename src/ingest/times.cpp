@@ -205,13 +205,11 @@ class LooseTime {
   bool dotted_ = false;
 };
 
-std::optional<Micros> from_iso(std::string_view text, Spelling& spelling) {
+[[gnu::always_inline]] inline std::optional<Micros> from_iso(std::string_view text,
+                                                             Spelling& spelling) {
   const auto parsed = parse_time(text);
   if (!parsed) return std::nullopt;
-  const size_t colon = text.find(':');
-  const bool has_seconds =
-      colon != std::string_view::npos && text.substr(colon + 3).starts_with(':');
-  (has_seconds ? spelling.clock_with_seconds : spelling.clock_without_seconds) = true;
+  (parsed->has_seconds ? spelling.clock_with_seconds : spelling.clock_without_seconds) = true;
   return parsed->utc();
 }
 
@@ -249,8 +247,8 @@ std::optional<Micros> from_named_zone(std::string_view text, Spelling& spelling)
 Micros from_text(std::string_view text, Spelling& spelling) {
   constexpr size_t kLongestTime = 100;
   if (text.size() > kLongestTime) refuse_as_no_time();
-  auto time = from_iso(text, spelling);
-  if (!time) time = from_compact_iso(text, spelling);
+  if (auto usual = from_iso(text, spelling)) return *usual;
+  auto time = from_compact_iso(text, spelling);
   if (!time) time = from_numeral(text);
   if (!time) time = from_named_zone(text, spelling);
   if (!time) time = from_iso(LooseTime(text).iso(spelling), spelling);

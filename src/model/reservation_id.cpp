@@ -1,5 +1,7 @@
 #include "model/reservation_id.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace slotwise {
@@ -18,7 +20,8 @@ std::optional<ReservationId> ReservationId::parse(std::string_view text) {
   const size_t colon = text.rfind(':', dot);
   if (colon == std::string_view::npos) return std::nullopt;
   std::string location = canonical_location(text.substr(colon + 1, dot - colon - 1));
-  if (location.empty()) return std::nullopt;
+  const auto is_control = [](unsigned char letter) { return letter < ' '; };
+  if (location.empty() || std::ranges::any_of(location, is_control)) return std::nullopt;
   return ReservationId{std::string(text.substr(0, colon)), std::move(location),
                        std::string(text.substr(dot + 1))};
 }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <span>
-#include <tuple>
+#include <utility>
 
 namespace slotwise {
 namespace {
@@ -55,50 +55,55 @@ void cumulative_use(const Job& job, Micros start, Micros end, std::vector<Sample
   curve.push_back({end, total_slot_ms});
 }
 
-// Reads a curve at the end of one second after another, rounding down. Between two samples each
-// step is the same fraction, so only the first needs a division.
-class CurveWalk {
- public:
-  explicit CurveWalk(std::span<const Sample> curve) : curve_(curve) {}
+// The part of a curve between two samples.
+struct Slope {
+  const Sample& before;
+  const Sample& after;
 
-  int64_t slot_ms_until(Micros time) {
-    if (time >= next_sample_) return jump_to(time);
-    rest_ += step_rest_;
-    const bool carries = rest_ >= span_;
-    rest_ -= carries ? span_ : 0;
-    return slot_ms_ += step_slot_ms_ + (carries ? 1 : 0);
+  // The slot time that this much time takes, and the rest, in parts of the slope's length.
+  std::pair<int64_t, uint64_t> rise(Micros time) const {
+    const __int128 scaled = static_cast<__int128>(after.slot_ms - before.slot_ms) * time;
+    const __int128 whole = scaled / length();
+    return {static_cast<int64_t>(whole), static_cast<uint64_t>(scaled - whole * length())};
   }
-
- private:
-  int64_t jump_to(Micros time) {
-    const auto after = std::ranges::upper_bound(curve_, time, {}, &Sample::time);
-    if (after == curve_.end()) return curve_.back().slot_ms;
-    const Sample& before = *std::prev(after);
-    next_sample_ = after->time;
-    span_ = after->time - before.time;
-    const auto part = [&](Micros length) {
-      const __int128 scaled = static_cast<__int128>(after->slot_ms - before.slot_ms) * length;
-      const __int128 whole = scaled / span_;
-      return std::pair(static_cast<int64_t>(whole), static_cast<int64_t>(scaled - whole * span_));
-    };
-    std::tie(step_slot_ms_, step_rest_) = part(std::min(kMicrosPerSecond, span_));
-    std::tie(slot_ms_, rest_) = part(time - before.time);
-    return slot_ms_ += before.slot_ms;
-  }
-
-  std::span<const Sample> curve_;
-  Micros next_sample_ = 0;
-  Micros span_ = 1;  // between the two samples, and the denominator of both rests
-  int64_t slot_ms_ = 0;
-  int64_t rest_ = 0;
-  int64_t step_slot_ms_ = 0;
-  int64_t step_rest_ = 0;
+  Micros length() const { return after.time - before.time; }
 };
+
+Second end_of_quarter(Second time) { return floor_to(time, kQuarterHour) + kQuarterHour; }
+
+// By the end of each second, the job has used what the curve has reached, rounded down.
+void spread(std::span<const Sample> curve, bool ends, std::vector<SteadySeconds>& seconds) {
+  const Sample& last = curve.back();
+  const Sample* after = curve.data();
+  int64_t spread_slot_ms = 0;
+  Second second = to_second(curve.front().time);
+  while (to_micros(second + 1) < last.time) {
+    // This second may hold samples. Those that follow it on the same slope hold none.
+    const Micros second_end = to_micros(second + 1);
+    while (after->time <= second_end) ++after;
+    const Slope slope{after[-1], *after};
+    const auto [risen_slot_ms, carried] = slope.rise(second_end - slope.before.time);
+    const int64_t reached_slot_ms = slope.before.slot_ms + risen_slot_ms;
+    seconds.emplace_back(Window{second, second + 1}, JobState::running,
+                         reached_slot_ms - spread_slot_ms);
+    spread_slot_ms = reached_slot_ms;
+    const Window steady{second + 1, std::min(to_second(after->time - 1), end_of_quarter(second))};
+    second = steady.to;
+    if (steady.empty()) continue;
+    const auto [slot_ms, fraction] = slope.rise(kMicrosPerSecond);
+    seconds.emplace_back(steady, JobState::running, slot_ms, fraction, carried, slope.length());
+    spread_slot_ms += seconds.back().total_slot_ms();
+  }
+  // As in JOBS_TIMELINE, the state is that at the second's end.
+  const bool has_ended = ends && last.time < to_micros(second + 1);
+  seconds.emplace_back(Window{second, second + 1}, has_ended ? JobState::done : JobState::running,
+                       last.slot_ms - spread_slot_ms);
+}
 
 }  // namespace
 
 [[gnu::flatten]] void estimate_seconds(const Job& job, Micros until,
-                                       std::vector<JobSecond>& seconds) {
+                                       std::vector<SteadySeconds>& seconds) {
   const Micros created = job.creation_time.value();
   const JobState state = parse_job_state(job.state);
   const bool unfinished = state == JobState::pending || state == JobState::running;
@@ -111,24 +116,16 @@ class CurveWalk {
   const Micros end = std::max(start, last_known);
 
   seconds.clear();
-  for (Second second = to_second(created); second < to_second(start); ++second) {
-    seconds.emplace_back(second, 0, JobState::pending);
+  for (Second second = to_second(created); second < to_second(start);
+       second = end_of_quarter(second)) {
+    seconds.emplace_back(Window{second, std::min(to_second(start), end_of_quarter(second))},
+                         JobState::pending);
   }
   if (only_waited) return;
 
   thread_local std::vector<Sample> curve;
   cumulative_use(job, start, end, curve);
-  CurveWalk walk(curve);
-  int64_t spread_slot_ms = 0;
-  for (Second second = to_second(start); second == to_second(start) || to_micros(second) < end;
-       ++second) {
-    const Micros second_end = to_micros(second + 1);
-    const int64_t slot_ms = walk.slot_ms_until(second_end) - spread_slot_ms;
-    spread_slot_ms += slot_ms;
-    // As in JOBS_TIMELINE, the state is that at the second's end.
-    const bool ended = !unfinished && end < second_end;
-    seconds.emplace_back(second, slot_ms, ended ? JobState::done : JobState::running);
-  }
+  spread(curve, !unfinished, seconds);
 }
 
 }  // namespace slotwise

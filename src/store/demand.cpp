@@ -21,7 +21,8 @@ void read_jobs(Connection& connection, Window periods, const std::string& where,
                   "WHERE {} AND counted AND NOT is_kept(location, period) AND ({})",
                   seconds_in("period", periods), where));
   while (rows.next()) {
-    demand.add(rows.integer(0), rows.text(1), rows.text(2), rows.text(3), rows.text(4));
+    demand.add(rows.integer(0), demand.number(rows.text(1), rows.text(2)), rows.text(3),
+               rows.text(4));
   }
 }
 

@@ -34,36 +34,37 @@ void DemandSummaries::HourPeak::add(const DemandHour& demand) {
 }
 
 void DemandSummaries::add(const DemandHour& demand) {
-  if (demand.hour != hour_ || demand.location != location_) end_location();
   if (demand.hour != hour_) end_hour();
   if (demand.hour / kDay != hour_ / kDay) end_day();
   hour_ = demand.hour;
-  location_ = demand.location;
-  in_location_.add(demand);
-  everywhere_.add(demand);
+  if (in_locations_.empty() || in_locations_.back().location != demand.location) {
+    in_locations_.emplace_back(std::string(demand.location));
+  }
+  in_locations_.back().add(demand);
   if (demand.reservation_id.empty()) return;
-  levels_[{location_, std::string(demand.reservation_id)}].add(demand.seconds);
+  levels_[{std::string(demand.location), std::string(demand.reservation_id)}].add(demand.seconds);
 }
 
 void DemandSummaries::finish() {
-  end_location();
   end_hour();
   end_day();
   peaks_.finish();
   days_.finish();
 }
 
-void DemandSummaries::end_location() {
-  if (location_.empty()) return;
-  peaks_.add(hour_).add(location_).add(in_location_.peak_slot_ms).end_row();
-
-  in_location_ = {};
-}
-
 void DemandSummaries::end_hour() {
-  if (location_.empty()) return;
-  peaks_.add(hour_).add(std::string_view()).add(everywhere_.peak_slot_ms).end_row();
-  everywhere_ = {};
+  if (in_locations_.empty()) return;
+  for (const HourPeak& here : in_locations_) {
+    peaks_.add(hour_).add(here.location).add(here.peak_slot_ms).end_row();
+  }
+  HourPeak& everywhere = in_locations_.front();
+  for (const HourPeak& other : std::span(in_locations_).subspan(1)) {
+    std::ranges::transform(everywhere.slot_ms, other.slot_ms, everywhere.slot_ms.begin(),
+                           std::plus());
+    everywhere.peak_slot_ms = std::ranges::max(everywhere.slot_ms);
+  }
+  peaks_.add(hour_).add(std::string_view()).add(everywhere.peak_slot_ms).end_row();
+  in_locations_.clear();
 }
 
 void DemandSummaries::end_day() {

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "store/appender.h"
+#include "store/day_levels.h"
 #include "store/demand.h"
-#include "store/distribution.h"
 
 namespace slotwise::store {
 
@@ -23,23 +23,21 @@ class DemandSummaries {
 
  private:
   struct HourPeak {
+    std::string location;
     std::array<int64_t, kHour> slot_ms{};
     int64_t peak_slot_ms = 0;
 
     void add(const DemandHour& demand);
   };
 
-  void end_location();
   void end_hour();
   void end_day();
 
   Appender peaks_;
   Appender days_;
   Second hour_ = 0;
-  std::string location_;
-  HourPeak in_location_;
-  HourPeak everywhere_;
-  std::map<std::pair<std::string, std::string>, Distribution> levels_;
+  std::vector<HourPeak> in_locations_;
+  std::map<std::pair<std::string, std::string>, DayLevels> levels_;
 };
 
 }  // namespace slotwise::store

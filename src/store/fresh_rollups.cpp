@@ -35,12 +35,14 @@ void FreshRollups::add(const Job& job, const UseRow& row) {
   if (row.period < written_until_ || used_days_.contains(row.period)) {
     return remove({row.period, row.period + kQuarterHour});
   }
-  const std::string_view edition = row.edition(job);
-  use_.add(
-      row.period,
-      {job.location, row.reservation_id, edition, job.project_id, job.user_email, job.job_type},
-      {row.slot_ms, row.estimated ? row.slot_ms : 0});
-  demand_.add(row.period, job.location, row.reservation_id, edition, row.seconds.bytes());
+  std::string_view edition = row.edition(job);
+  const uint32_t key_number = use_.number(
+      {job.location, row.reservation_id, edition, job.project_id, job.user_email, job.job_type});
+  if (key_number == reservation_numbers_.size()) {
+    reservation_numbers_.push_back(demand_.number(job.location, row.reservation_id));
+  }
+  use_.add(row.period, key_number, {row.slot_ms, row.estimated ? row.slot_ms : 0});
+  demand_.add(row.period, reservation_numbers_[key_number], edition, row.seconds.bytes());
 }
 
 void FreshRollups::remove(Window periods) {

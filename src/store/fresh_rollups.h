@@ -31,6 +31,7 @@ class FreshRollups {
 
   UseSums use_;
   JobDemand demand_;
+  std::vector<uint32_t> reservation_numbers_;  // in demand_, by the number of a key in use_
   Appender demand_hours_;
   DemandSummaries summaries_;
 };

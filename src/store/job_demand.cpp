@@ -6,10 +6,10 @@
 
 namespace slotwise::store {
 
-void JobDemand::add(Second period, std::string_view location, std::string_view reservation_id,
-                    std::string_view edition, std::string_view packed_seconds) {
+void JobDemand::add(Second period, uint32_t reservation_number, std::string_view edition,
+                    std::string_view packed_seconds) {
   const Second hour = floor_to(period, kHour);
-  Rows& rows = hours_[hour][reservations_.number(std::array{location, reservation_id})];
+  Rows& rows = hours_[hour][reservation_number];
   if (edition > rows.edition) rows.edition = edition;
   rows.packed.put(period - hour);
   rows.packed.put_text(packed_seconds);
@@ -17,16 +17,25 @@ void JobDemand::add(Second period, std::string_view location, std::string_view r
 
 [[gnu::flatten]] std::span<const DemandSecond> JobDemand::sum(Second hour, const Rows& rows,
                                                               Window window) {
+  window = window.clip({hour, hour + kHour});
+  const auto add_use = [](DemandSecond& demand, int64_t slot_ms, JobState state) {
+    demand.slot_ms += slot_ms;
+    demand.running_jobs += state == JobState::running ? 1 : 0;
+    demand.pending_jobs += state == JobState::pending ? 1 : 0;
+  };
+  const auto add_second = [&](const JobSecond& used) {
+    if (window.contains(used.second) && (used.slot_ms != 0 || used.state != JobState::done))
+      add_use(sum_.at(used.second), used.slot_ms, used.state);
+  };
+  const auto add_steady = [&](SteadySeconds steady) {
+    if (window.clip(steady.window) != steady.window) return for_each_job_second(steady, add_second);
+    for (DemandSecond& demand : sum_.in(steady.window)) {
+      add_use(demand, steady.take_slot_ms(), steady.state);
+    }
+  };
   for (VarintReader packed(rows.packed.bytes()); !packed.done();) {
     const Second period = hour + packed.number();
-    for_each_job_second(packed.text(), period, [&](const JobSecond& used) {
-      if (!window.contains(used.second) || (used.slot_ms == 0 && used.state == JobState::done))
-        return;
-      DemandSecond& demand = sum_.at(used.second);
-      demand.slot_ms += used.slot_ms;
-      demand.running_jobs += used.state == JobState::running ? 1 : 0;
-      demand.pending_jobs += used.state == JobState::pending ? 1 : 0;
-    });
+    unpack_job_seconds(packed.text(), period, add_second, add_steady);
   }
   auto next = room_.begin();
   sum_.drain([&](const DemandSecond& demand) { *next++ = demand; });

@@ -11,8 +11,11 @@ namespace slotwise::store {
 // Adds up rows of job_use, which may come in any order, into hours of demand.
 class JobDemand {
  public:
-  void add(Second period, std::string_view location, std::string_view reservation_id,
-           std::string_view edition, std::string_view packed_seconds);
+  uint32_t number(std::string_view location, std::string_view reservation_id) {
+    return reservations_.number(std::array{location, reservation_id});
+  }
+  void add(Second period, uint32_t reservation_number, std::string_view edition,
+           std::string_view packed_seconds);
 
   // Visits and forgets the hours that start before `end`, in order of time, location and
   // reservation. Seconds outside `window` are left out.

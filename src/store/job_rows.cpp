@@ -3,8 +3,8 @@
 namespace slotwise::store {
 
 Job read_facts_row(const Result& row, JobFacts& facts) {
-  Job job{.location = row.text(2)};
-  size_t column = 3;
+  Job job;
+  size_t column = 2;
   for (const Field& field : stored_job_fields().in_own_column) {
     if (field.job_text != nullptr) {
       job.*field.job_text = row.text(column++);
@@ -20,7 +20,9 @@ Job read_facts_row(const Result& row, JobFacts& facts) {
            .counted = row.integer(column++) != 0,
            .seen_until = row.optional_integer(column++),
            .use = {row.integer(column++), row.integer(column++)}};
-  for (const Field& field : stored_job_fields().keywords) job.*field.job_text = row.text(column++);
+  for (const Field& field : stored_job_fields().in_keywords)
+    job.*field.job_text = row.text(column++);
+  for (const Field& field : stored_job_fields().in_plan) job.*field.job_text = row.text(column++);
   return job;
 }
 

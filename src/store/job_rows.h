@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "store/job_keywords.h"
 #include "store/job_use_rows.h"
 #include "store/result.h"
+#include "store/shared_columns.h"
 
 namespace slotwise::store {
 
@@ -32,9 +32,11 @@ uint64_t facts_hash(const Job& job, const JobFacts& facts);
 // A row of job_rows up to use_to. It is not ended.
 template <typename Sink>
 [[gnu::flatten]] void write_facts(Sink& sink, const Job& job, const JobFacts& facts) {
-  static const std::span<const Field> fields = stored_job_fields().in_own_column;
-  sink.add(facts.key).add(facts.parent_key).add(job.location).add(join_keywords(job));
-  for (const Field& field : fields) {
+  static const StoredFields& fields = stored_job_fields();
+  sink.add(facts.key).add(facts.parent_key);
+  sink.add(shared_cell(job, fields.in_keywords));
+  sink.add(shared_cell(job, fields.in_plan));
+  for (const Field& field : fields.in_own_column) {
     field.job_text != nullptr ? sink.add(job.*field.job_text) : sink.add(job.*field.job_number);
   }
   sink.add(job.listed).add(facts.labels_inherited).add(facts.is_script).add(facts.counted);

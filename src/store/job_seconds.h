@@ -1,17 +1,24 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <string_view>
 
-#include "model/job.h"
+#include "model/steady_seconds.h"
 #include "model/varint.h"
 
 namespace slotwise::store {
 
 // The `seconds` column of job_use. For each second: the change in slot-ms with a flag, a header if
 // flagged, then perhaps its runnable units. The header holds the distance from the second before,
-// whether runnable units follow, and the state. Most seconds follow one like them and need none.
+// two marks and the state. Most seconds follow one like them and need none. SteadySeconds are
+// packed as their first, and then their count and any fractions.
+constexpr uint64_t kStateBits = 3;
+constexpr uint64_t kMarkOfRunnableUnits = 4;
+constexpr uint64_t kMarkOfSteadySeconds = 8;
+constexpr int kDistanceShift = 4;
+
 class JobSecondsPacker {
  public:
   // Starts afresh, and keeps its memory.
@@ -38,6 +45,22 @@ class JobSecondsPacker {
     last_ = last;
   }
 
+  void add(const SteadySeconds& steady) {
+    packed_.write(2 * kMostBytesInSecond, [&](VarintCursor& out) {
+      const auto state = static_cast<uint8_t>(steady.state);
+      if (steady.window.seconds() == 1) {
+        return put_head(out, last_, {steady.window.from, steady.total_slot_ms(), state});
+      }
+      put_head(out, last_, {steady.window.from, steady.slot_ms, kMarkOfSteadySeconds | state});
+      last_ = {steady.window.to - 1, steady.slot_ms, state};
+      out.put(steady.window.seconds());
+      out.put(steady.fraction);
+      if (steady.fraction == 0) return;
+      out.put(steady.carried);
+      out.put(steady.denominator);
+    });
+  }
+
   std::string_view bytes() const { return packed_.bytes(); }
 
  private:
@@ -49,23 +72,27 @@ class JobSecondsPacker {
     uint64_t kind = 0;
   };
 
-  static void put(VarintCursor& out, Last& last, const JobSecond& used) {
-    const Last now{used.second, used.slot_ms,
-                   (used.runnable_units ? 4U : 0U) | static_cast<uint8_t>(used.state)};
+  static void put_head(VarintCursor& out, Last& last, const Last& now) {
     const bool has_header = now.second != last.second + 1 || now.kind != last.kind;
     out.put(zigzag(now.slot_ms - last.slot_ms) << 1 | (has_header ? 1 : 0));
-    if (has_header) out.put(zigzag(now.second - last.second) << 3 | now.kind);
-    if (now.kind >= 4) out.put(used.runnable_units.value_or(0));
+    if (has_header) out.put(zigzag(now.second - last.second) << kDistanceShift | now.kind);
     last = now;
+  }
+
+  static void put(VarintCursor& out, Last& last, const JobSecond& used) {
+    const uint64_t mark = used.runnable_units ? kMarkOfRunnableUnits : 0;
+    put_head(out, last, {used.second, used.slot_ms, mark | static_cast<uint8_t>(used.state)});
+    if (used.runnable_units) out.put(*used.runnable_units);
   }
 
   VarintWriter packed_;
   Last last_;
 };
 
-// Calls visit(const JobSecond&) for each second packed in a row of job_use, in time order.
-template <typename Visit>
-void for_each_job_second(std::string_view packed, Second period, Visit visit) {
+// Visits what is packed in a row of job_use, in time order. Damaged bytes give some seconds.
+template <typename VisitSecond, typename VisitSteady>
+void unpack_job_seconds(std::string_view packed, Second period, VisitSecond visit_second,
+                        VisitSteady visit_steady) {
   JobSecond second{period};
   uint64_t header = 0;
   for (VarintReader reader(packed); !reader.done();) {
@@ -73,14 +100,40 @@ void for_each_job_second(std::string_view packed, Second period, Visit visit) {
     second.slot_ms = after_change(second.slot_ms, flagged >> 1);
     if ((flagged & 1) != 0) {
       header = reader.bits();
-      second.second += std::clamp(unzigzag(header >> 3), -kForever, kForever);  // if damaged
-      second.state = static_cast<JobState>(header & 3);
+      second.second += std::clamp(unzigzag(header >> kDistanceShift), -kForever, kForever);
+      second.state = static_cast<JobState>(header & kStateBits);
+      if ((header & kMarkOfSteadySeconds) != 0) {
+        const Second end = second.second + std::clamp<Second>(reader.number(), 1, kQuarterHour);
+        SteadySeconds steady{{second.second, end}, second.state, second.slot_ms, reader.bits()};
+        if (steady.fraction != 0) {
+          steady.carried = reader.bits();
+          steady.denominator = reader.bits();
+        }
+        visit_steady(steady);
+        second.second = end - 1;
+        continue;
+      }
     } else {
       ++second.second;
     }
-    second.runnable_units = (header & 4) != 0 ? std::optional(reader.number()) : std::nullopt;
-    visit(second);
+    second.runnable_units =
+        (header & kMarkOfRunnableUnits) != 0 ? std::optional(reader.number()) : std::nullopt;
+    visit_second(second);
   }
+}
+
+template <typename Visit>
+void for_each_job_second(SteadySeconds steady, Visit& visit) {
+  for (Second second = steady.window.from; second < steady.window.to; ++second) {
+    visit(JobSecond{second, steady.take_slot_ms(), steady.state});
+  }
+}
+
+// Calls visit(const JobSecond&) for each second packed in a row of job_use, in time order.
+template <typename Visit>
+[[gnu::flatten]] void for_each_job_second(std::string_view packed, Second period, Visit visit) {
+  unpack_job_seconds(packed, period, std::ref(visit),
+                     [&](const SteadySeconds& steady) { for_each_job_second(steady, visit); });
 }
 
 }  // namespace slotwise::store

@@ -69,16 +69,14 @@ void UseRows::add(std::string_view reservation_id, const JobSecond& used) {
 }
 
 void UseRows::add_estimate(std::string_view reservation_id) {
-  for (std::span<const JobSecond> rest = estimate_; !rest.empty();) {
-    UseRow& row = row_for(reservation_id, rest.front().second);
-    // An estimate leaves no second out.
-    const auto seconds =
-        rest.first(std::min<size_t>(rest.size(), row.period + kQuarterHour - rest.front().second));
-    row.reservation_id = reservation_id;
-    row.seconds.add(seconds);
-    row.slot_ms = std::ranges::fold_left(seconds | std::views::transform(&JobSecond::slot_ms),
-                                         int64_t{0}, std::plus());
-    rest = rest.subspan(seconds.size());
+  UseRow* row = nullptr;
+  for (const SteadySeconds& steady : estimate_) {
+    if (row == nullptr || steady.window.from >= row->period + kQuarterHour) {
+      row = &row_for(reservation_id, steady.window.from);
+      row->reservation_id = reservation_id;
+    }
+    row->seconds.add(steady);
+    row->slot_ms += steady.total_slot_ms();
   }
 }
 

@@ -45,7 +45,7 @@ class UseRows {
   void add_estimate(std::string_view reservation_id);
   UseRow& row_for(std::string_view reservation_id, Second second);
 
-  std::vector<JobSecond> estimate_;
+  std::vector<SteadySeconds> estimate_;
   std::vector<Sighting> sightings_;
   std::vector<UseRow> rows_;  // those past the count keep their memory for the next job
   size_t row_count_ = 0;

@@ -23,7 +23,7 @@ void read_use(Connection& connection, Window window, UseSums& sums) {
                   fmt::join(kRolledUpColumns, ", "), seconds_in("period", window)));
   for (UseSums::WholeKey key; rows.next();) {
     for (size_t index = 0; index < key.size(); ++index) key.at(index) = rows.text(3 + index);
-    sums.add(rows.integer(0), key, {rows.integer(1), rows.integer(2)});
+    sums.add(rows.integer(0), sums.number(key), {rows.integer(1), rows.integer(2)});
   }
 }
 

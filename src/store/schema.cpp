@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "store/job_keywords.h"
 #include "store/kept_hours.h"
+#include "store/shared_columns.h"
 #include "store/sql.h"
 #include "store/use_rollups.h"
 
@@ -27,6 +27,8 @@ std::string_view sql_type(FieldType type) {
 
 // Naming it spares DuckDB trying the others on every row. Text that may be long is left to DuckDB.
 std::string_view compression(const Field& field) {
+  // No ID recurs, and packing them would take an eighth of an import.
+  if (field.job_text == &Job::job_id) return " USING COMPRESSION uncompressed";
   if (field.type == FieldType::boolean) return " USING COMPRESSION rle";
   if (sql_type(field.type) == "BLOB") return "";
   if (sql_type(field.type) != "VARCHAR") return " USING COMPRESSION bitpacking";
@@ -57,7 +59,7 @@ std::span<const Migration> migrations() { return {}; }
 void create_schema(Connection& connection) {
   std::string sql =
       "BEGIN;" + sql_file("schema/tables", {{"job_columns", column_definitions(view(ViewId::jobs))},
-                                            {"keyword_columns", split_keywords_sql()}});
+                                            {"split_columns", split_columns_sql()}});
   for (const View& view : all_views()) {
     if (view.is_job_view()) continue;
     sql +=

@@ -74,15 +74,21 @@ void JobOutline::add(const JobOutline& other) {
 }
 
 [[gnu::flatten]] void SpoolRecord::write(VarintWriter& records) const {
-  const auto texts = {name.location, name.project_id, name.job_id, reservation_id, packed};
-  size_t most_bytes = (4 + texts.size()) * kLongestVarint;
-  for (const std::string_view text : texts) most_bytes += text.size();
+  const auto for_each_text = [&](auto visit) {
+    visit(name.location);
+    visit(name.project_id);
+    visit(name.job_id);
+    visit(reservation_id);
+    visit(packed);
+  };
+  size_t most_bytes = 4 * kLongestVarint;
+  for_each_text([&](std::string_view text) { most_bytes += kLongestVarint + text.size(); });
   records.write(most_bytes, [&](VarintCursor& out) {
     out.put(source << 3 | (outline.has_parent ? 4 : 0) | kind);
-    for (const Second time : {outline.first_second, outline.created, outline.ended}) {
-      out.put_word(time);
-    }
-    for (const std::string_view text : texts) out.put_text(text);
+    out.put_word(outline.first_second);
+    out.put_word(outline.created);
+    out.put_word(outline.ended);
+    for_each_text([&](std::string_view text) { out.put_text(text); });
   });
 }
 

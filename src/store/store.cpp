@@ -41,6 +41,8 @@ Database open_database(const fs::path& file, Access access) {
   Database::Settings settings{
       {"storage_compatibility_version", "v1.4.0"},
       {"memory_limit", "512MiB"},
+      // A larger commit skips the log, and so is written once. DuckDB does not count long cells.
+      {"checkpoint_threshold", "4MiB"},
       // Compressing each row group as it fills overlaps the making of the next.
       {"write_buffer_row_group_count", "1"},
       {"access_mode", access == Access::write ? "READ_WRITE" : "READ_ONLY"},

@@ -47,12 +47,17 @@ UseSums::UseSums(Connection& connection, InsertQueue* queue) : connection_(conne
   }
 }
 
-void UseSums::add(Second period, const WholeKey& key, UseSum use) {
-  if (use.slot_ms == 0) return;
-  size_t place = whole_keys_.number(key) * rollups_.size();
-  if (place == numbers_.size()) {
+uint32_t UseSums::number(const WholeKey& key) {
+  const uint32_t key_number = whole_keys_.number(key);
+  if (key_number * rollups_.size() == numbers_.size()) {
     for (Rollup& rollup : rollups_) numbers_.push_back(rollup.number(key));
   }
+  return key_number;
+}
+
+[[gnu::flatten]] void UseSums::add(Second period, uint32_t key_number, UseSum use) {
+  if (use.slot_ms == 0) return;
+  size_t place = key_number * rollups_.size();
   for (Rollup& rollup : rollups_) rollup.add(period, numbers_[place++], use);
 }
 

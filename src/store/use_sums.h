@@ -15,7 +15,8 @@ class UseSums {
 
   explicit UseSums(Connection& connection, InsertQueue* queue = nullptr);
 
-  void add(Second period, const WholeKey& key, UseSum use);
+  uint32_t number(const WholeKey& key);  // from 0
+  void add(Second period, uint32_t key_number, UseSum use);
   // Takes these days out of the tables, and goes on from what they had outside `outdated`.
   void reopen(Window days, Window outdated);
   void write_before(Second end);  // the days that have ended by then, which can gain no more

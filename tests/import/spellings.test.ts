@@ -249,3 +249,31 @@ test("any of a job's keywords may be missing or new to us", async (t) => {
   expectRow(await load(), { known: told.length, updated: 0 });
   assert.deepEqual((await slotwise.answer("sql", `SELECT job_id, ${names} FROM JOBS ORDER BY 1`)).rows, told);
 });
+
+test("any part of a job's plan may be missing, and may hold control characters", async (t) => {
+  const slotwise = new Slotwise(t);
+  const name = "S00: \u0001\u0002\u0003";
+  const told = Array.from({ length: 8 }, (_, bits) => ({
+    job_id: `j${bits}`,
+    job_stages: bits & 1 ? [{ name }] : null,
+    timeline: bits & 2 ? [{ elapsed_ms: bits }] : null,
+    query_info: bits & 4 ? { performance_insights: { message: name } } : null,
+  }));
+  const file = slotwise.file(jsonLines(told.map((row) => ({ ...row, creation_time: at() }))));
+  const load = async () => only((await slotwise.answer("import", file, "--location", "US")).rows);
+  expectRow(await load(), { added: told.length });
+  expectRow(await load(), { known: told.length, updated: 0 });
+  const { rows } = await slotwise.answer(
+    "sql",
+    `SELECT job_stages ->> '$[0].name' AS stage, timeline ->> '$[0].elapsed_ms' AS elapsed_ms,
+      query_info.performance_insights ->> 'message' AS message FROM JOBS ORDER BY job_id`,
+  );
+  assert.deepEqual(
+    rows,
+    told.map((row, bits) => ({
+      stage: row.job_stages && name,
+      elapsed_ms: row.timeline && String(bits),
+      message: row.query_info && name,
+    })),
+  );
+});

@@ -8,6 +8,7 @@ import {
   days,
   ETL,
   type JobRow,
+  job,
   plusSeconds,
   type Row,
   reservation,
@@ -101,6 +102,39 @@ for (const seed of [1, 2, 3]) {
     }
   });
 }
+
+test("jobs without timeline rows peak together in each location and in all", async (t) => {
+  const slotwise = new Slotwise(t);
+  const random = seededRandom(4);
+  const locations = ["US", "EU", "asia-east1"];
+  const jobs = Array.from({ length: 40 }, (_, index) => {
+    const [slotMs, seconds] = [random(900_000), 1 + random(index % 4 === 0 ? 5000 : 200)];
+    const usedBy = (second: number) => Math.floor((slotMs * second) / seconds);
+    const slots = Array.from(
+      { length: seconds },
+      (_, second) => (usedBy(second + 1) - usedBy(second)) / 1000,
+    );
+    return job(`job${index}`, plusSeconds(at("23:40"), random(1500)), slots, {
+      reservation_id: `admin:${locations[index % 3]}.etl`,
+      queuedSeconds: random(3) * random(1000),
+    });
+  });
+  await slotwise.load([jobs], days(2));
+  const [from, to] = [at("23:47:13"), at("01:04:59", 1)];
+  for (const location of [undefined, ...locations]) {
+    const chosen = jobs.filter((row) => !location || row.reservation_id === `admin:${location}.etl`);
+    const filter = location ? ["--location", location] : [];
+    const expected = [
+      slotsBySecond(chosen, from, at("00:00", 1)),
+      slotsBySecond(chosen, at("00:00", 1), at("01:00", 1)),
+      slotsBySecond(chosen, at("01:00", 1), to),
+    ];
+    const rows = await slotwise.report("hourly", ...between(from, to), ...filter);
+    expected.forEach((slots, hour) => {
+      expectRow(rows[hour], { slot_hours: total(slots) / 3600, peak_slots: highest(slots) });
+    });
+  }
+});
 
 test("a percentile of whole days is within half a slot or half a percent", async (t) => {
   const slotwise = new Slotwise(t);
