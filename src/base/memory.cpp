@@ -12,9 +12,9 @@ void release_freed_memory() {
 #endif
 }
 
-void limit_spare_memory() {
+void limit_spare_memory([[maybe_unused]] int mebibytes) {
 #ifdef __GLIBC__
-  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, mebibytes << 20);
   // Setting either stops glibc from raising this one by itself, so it starts at its most.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
 #endif

@@ -6,8 +6,8 @@ namespace slotwise {
 // would otherwise creep up to the sum of all its peaks.
 void release_freed_memory();
 
-// That leaves what is free at the end of each thread's heap, which may be 64 MiB. From now on it is
-// a few, at the price of more page faults.
-void limit_spare_memory();
+// That leaves what is free at the end of each thread's heap. From now on it is at most this much.
+// Less means more page faults.
+void limit_spare_memory(int mebibytes);
 
 }  // namespace slotwise

@@ -12,6 +12,7 @@
 #include "app/runner.h"
 #include "app/settings.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "cli/parser.h"
 #include "cli/progress.h"
 #include "server/handover_client.h"
@@ -62,6 +63,7 @@ int run(std::span<const char* const> words) {
   // A closed pipe and a file past its size limit become errors that can be reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  limit_spare_memory(256);  // a command soon ends, and a server sets its own
   try {
     auto parsed = parse(words);
     if (auto* asked = std::get_if<Invocation>(&parsed)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 
 #include "base/text.h"
 #include "ingest/csv_source.h"
@@ -126,10 +127,12 @@ std::unique_ptr<RowSource> SourceOpener::open(const InputFile& file) {
         file.name, head.substr(0, head.find_first_of("\r\n")), kExportAdvice);
   }
   const size_t offset = start.size() - head.size() + header->offset;
+  auto csv = std::async(std::launch::async, [&] {
+    return tidy_csv(file, std::string_view(start).substr(0, offset), header->separator);
+  });
   // One thread parses as fast as the rows are converted, and would only spin waiting for a second.
-  return open_csv(database(1), file.name,
-                  tidy_csv(file, std::string_view(start).substr(0, offset), header->separator),
-                  *header);
+  const store::Database& parser = database(1);
+  return open_csv(parser, file.name, csv.get(), *header);
 }
 
 }  // namespace slotwise::ingest

@@ -49,6 +49,9 @@ class VarintCursor {
 
 class VarintWriter {
  public:
+  VarintWriter() = default;
+  explicit VarintWriter(size_t room_bytes) : room_(room_bytes, 0) {}
+
   // Calls fill(VarintCursor&), which keeps its place in a register from one value to the next.
   template <typename Fill>
   void write(size_t most_bytes, Fill fill) {

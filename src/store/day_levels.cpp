@@ -12,12 +12,18 @@ namespace {
 
 constexpr size_t kMostExactLevels = 1024;
 constexpr size_t kMostHashes = kMostExactLevels + 1;  // zero has one too
+constexpr size_t kUsualSeconds = 16384;               // until there are that many
 
 }  // namespace
 
 [[gnu::flatten]] void DayLevels::add(std::span<const DemandSecond> seconds) {
-  for (const DemandSecond& second : seconds) {
-    bands_.add({second.slot_ms, second.slot_ms > 0 ? 1 : 0});
+  for (auto next = seconds.begin(); next != seconds.end();) {
+    const int64_t first_slot_ms = next->slot_ms;
+    Level run{0, 0};
+    for (; next != seconds.end() && LevelBands::are_alike(next->slot_ms, first_slot_ms); ++next) {
+      run = {std::max(run.slot_ms, next->slot_ms), run.seconds + (next->slot_ms > 0 ? 1 : 0)};
+    }
+    bands_.add(run);
   }
   if (hashes_ > kMostHashes) return;
   size_t hashes = hashes_;
@@ -26,6 +32,7 @@ constexpr size_t kMostHashes = kMostExactLevels + 1;  // zero has one too
     hashes += std::exchange(has_hash_[hash >> (64 - kHashBits)], true) ? 0 : 1;
   }
   hashes_ = hashes;
+  each_slot_ms_.reserve(kUsualSeconds);
   each_slot_ms_.append_range(seconds | std::views::transform(&DemandSecond::slot_ms));
 }
 

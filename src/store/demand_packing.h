@@ -15,18 +15,19 @@ namespace slotwise::store {
 [[gnu::flatten]] inline void pack_demand(Second hour, std::span<const DemandSecond> seconds,
                                          VarintWriter& packed) {
   packed.write(seconds.size() * 4 * kLongestVarint, [&](VarintCursor& out) {
-    DemandSecond previous{hour};
-    for (const DemandSecond demand : seconds) {
-      const bool has_header = demand.second != previous.second + 1 ||
-                              demand.running_jobs != previous.running_jobs ||
-                              demand.pending_jobs != previous.pending_jobs;
-      out.put(zigzag(demand.slot_ms - previous.slot_ms) << 1 | (has_header ? 1 : 0));
+    const DemandSecond before_first{hour};
+    const DemandSecond* previous = &before_first;
+    for (const DemandSecond& demand : seconds) {
+      const bool has_header = ((demand.second ^ (previous->second + 1)) |
+                               (demand.running_jobs ^ previous->running_jobs) |
+                               (demand.pending_jobs ^ previous->pending_jobs)) != 0;
+      out.put(zigzag(demand.slot_ms - previous->slot_ms) << 1 | (has_header ? 1 : 0));
       if (has_header) {
-        out.put(demand.second - previous.second);
+        out.put(demand.second - previous->second);
         out.put(demand.running_jobs);
         out.put(demand.pending_jobs);
       }
-      previous = demand;
+      previous = &demand;
     }
   });
 }

@@ -79,8 +79,10 @@ void HourPiles::read(const Piece& piece, std::string& records) {
     records.append(page->data(), std::min(kPageBytes, before + piece.size - records.size()));
   }
   if (!piece.file) return;
-  records.resize(before + piece.size);
-  piece.file->seekg(piece.offset).read(&records[before], static_cast<std::streamsize>(piece.size));
+  records.resize_and_overwrite(before + piece.size, [&](char* bytes, size_t size) {
+    piece.file->seekg(piece.offset).read(bytes + before, static_cast<std::streamsize>(piece.size));
+    return size;
+  });
   check(*piece.file, "read");
 }
 

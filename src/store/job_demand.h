@@ -22,10 +22,12 @@ class JobDemand {
   void drain(Second end, Window window, const DemandVisitor& visit);
 
  private:
+  static constexpr size_t kUsualBytes = 768;
+
   // They stay packed, because an hour of sums is large and a long job has many.
   struct Rows {
     std::string edition;
-    VarintWriter packed;  // for each, its period's place in the hour and its seconds
+    VarintWriter packed{kUsualBytes};  // for each, its period's place in the hour and its seconds
   };
 
   std::span<const DemandSecond> sum(Second hour, const Rows& rows, Window window);

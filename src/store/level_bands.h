@@ -24,6 +24,11 @@ struct LevelBands {
     return (static_cast<size_t>(shift - 8) << 8) + (level >> shift);
   }
 
+  // Then they are in one band.
+  static bool are_alike(int64_t slot_ms, int64_t other_slot_ms) {
+    return (slot_ms ^ other_slot_ms) >> 8 == 0;
+  }
+
   void add(Level level) {
     const size_t index = band_of(level.slot_ms);
     if (index >= all.size()) [[unlikely]]

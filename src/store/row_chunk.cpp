@@ -2,6 +2,7 @@
 
 #include <duckdb.h>
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -82,11 +83,13 @@ void RowChunk::clear() {
   rows_ = 0;
 }
 
-void RowChunk::allow_nulls(size_t column) {
+void RowChunk::start_nulls(size_t column) {
   duckdb_vector vector =
       duckdb_data_chunk_get_vector(static_cast<duckdb_data_chunk>(handle()), column);
   duckdb_vector_ensure_validity_writable(vector);
-  columns_[column].validity = duckdb_vector_get_validity(vector);
+  uint64_t* const words = columns_[column].validity = duckdb_vector_get_validity(vector);
+  words[rows_ / 64] = (uint64_t{1} << rows_ % 64) - 1;
+  std::fill(words + rows_ / 64 + 1, words + capacity_ / 64, 0);
 }
 
 void register_chunk_source(Connection& connection) {

@@ -36,20 +36,19 @@ class RowChunk {
  public:
   explicit RowChunk(std::shared_ptr<const TableLayout> table);
 
-  void set(size_t column, bool flag) { static_cast<bool*>(columns_[column].cells)[rows_] = flag; }
+  void set(size_t column, bool flag) { valid_cell<bool>(column) = flag; }
   void set(size_t column, int64_t number) {
     if (columns_[column].is_boolean) return set(column, number != 0);
-    static_cast<int64_t*>(columns_[column].cells)[rows_] = number;
+    valid_cell<int64_t>(column) = number;
   }
   void set(size_t column, std::string_view text) {
-    TextCell& cell = static_cast<TextCell*>(columns_[column].cells)[rows_];
+    TextCell& cell = valid_cell<TextCell>(column);
     cell = {static_cast<uint32_t>(text.size())};
     text.size() <= sizeof cell.bytes ? set_short(cell, text) : set_long(cell, text);
   }
   void set_null(size_t column) {
     if (columns_[column].validity == nullptr) [[unlikely]]
-      allow_nulls(column);
-    columns_[column].validity[rows_ / 64] &= ~(uint64_t{1} << rows_ % 64);
+      start_nulls(column);
   }
   void end_row() { ++rows_; }
 
@@ -72,6 +71,12 @@ class RowChunk {
     bool is_boolean;
   };
 
+  template <typename Cell>
+  Cell& valid_cell(size_t column) {
+    const Target& target = columns_[column];
+    if (target.validity != nullptr) target.validity[rows_ / 64] |= uint64_t{1} << rows_ % 64;
+    return static_cast<Cell*>(target.cells)[rows_];
+  }
   static void set_short(TextCell& cell, std::string_view text) {
     std::memcpy(cell.bytes, text.data(), text.size());
   }
@@ -81,7 +86,8 @@ class RowChunk {
     std::memcpy(cell.bytes + TextCell::kPrefixBytes, static_cast<const void*>(&copy), sizeof copy);
     long_text_bytes_ += text.size();
   }
-  void allow_nulls(size_t column);
+  // From here on its cells are null until they are set: a column with any nulls has mostly nulls.
+  void start_nulls(size_t column);
 
   std::shared_ptr<const TableLayout> table_;
   std::shared_ptr<void> chunk_;

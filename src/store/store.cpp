@@ -92,8 +92,8 @@ void make_private_directory(const std::string& directory) {
 std::unique_ptr<Store> Store::try_open(const std::string& directory, Access access) {
   const fs::path file = fs::path(directory) / kDatabaseName;
   const auto opened = [&](std::shared_ptr<void> lock, const Database& database) {
-    return std::unique_ptr<Store>(
-        new Store(std::make_unique<State>(directory, std::move(lock), database)));
+    return std::unique_ptr<Store>(new Store(std::unique_ptr<State>(
+        new State{.directory = directory, .lock = std::move(lock), .database = database})));
   };
 
   if (access == Access::write && !fs::exists(file)) make_private_directory(directory);

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/write_behind.h"
 #include "store/store.h"
 
 namespace slotwise::store {
@@ -28,6 +29,7 @@ struct Reader::Cache {
 struct Store::State {
   std::string directory;
   std::shared_ptr<void> lock;  // released after the database has closed
+  WriteBehind write_behind{directory + '/' + std::string(kDatabaseName)};  // likewise
   Database database;
   std::mutex writer_turn;
   std::mutex cache_mutex;

@@ -21,6 +21,7 @@ struct Writer::State {
   Connection connection;
   Micros now;
   Progress progress;
+  const WriteBehind& write_behind;
   JobSpool jobs;
   WriteSummary summary;
   std::map<Source, WindowSet> coverage;
@@ -34,7 +35,7 @@ struct Writer::State {
 Writer::Writer(Store& store, Micros now, Progress progress, size_t batch_bytes)
     : state_(new State{std::unique_lock(store.state_->writer_turn),
                        Connection(store.state_->database), now, std::move(progress),
-                       JobSpool(store.directory(), batch_bytes)}) {
+                       store.state_->write_behind, JobSpool(store.directory(), batch_bytes)}) {
   state_->connection.execute("BEGIN");
 }
 
@@ -100,6 +101,7 @@ void Writer::State::write_coverage() {
 void Writer::commit_keeping_caches() { connection().execute("COMMIT"); }
 
 WriteSummary Writer::commit() {
+  const std::jthread writing_behind = state_->write_behind.start();
   end_job_source(to_second(state_->now));
   store_jobs(state_->jobs,
              {connection(), state_->now, state_->progress, state_->summary, state_->changed});
