@@ -137,7 +137,7 @@ int64_t RowReader::converted_number(ColumnId id) {
   const Cell found = tidy.empty() ? cell(id) : Cell::of(tidy);
   if (found.is_null()) return kNoNumber;
   return checked(id, [&]() -> int64_t {
-    if (columns_[id].type == FieldType::time) return to_time(found, spelling_);
+    if (columns_[id].type == FieldType::time) return to_time(found, spelling_, &hours_);
     if (columns_[id].type == boolean) return to_boolean(found) ? 1 : 0;
     const int64_t value = to_integer(found, spelling_);
     if (value < 0) throw BadValue("is negative");

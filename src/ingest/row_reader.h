@@ -107,6 +107,7 @@ class RowReader {
   Reopen reopen_;
   std::set<FieldType> surveyed_;
   Spelling spelling_;
+  KnownHours hours_;
   std::span<const KnownColumn> columns_ = known_columns();
   std::vector<Rule> rules_;
   std::vector<std::vector<Conversion>> conversions_;

@@ -6,6 +6,7 @@
 
 #include "base/time.h"
 #include "ingest/cell.h"
+#include "ingest/known_hours.h"
 
 namespace slotwise::ingest {
 
@@ -27,7 +28,7 @@ struct Spelling {
 
 // Each takes a cell that is not null, and throws BadValue. They add what they see to `spelling`.
 int64_t to_integer(const Cell& cell, Spelling& spelling);
-Micros to_time(const Cell& cell, Spelling& spelling);
+Micros to_time(const Cell& cell, Spelling& spelling, KnownHours* hours = nullptr);
 bool to_boolean(const Cell& cell);
 
 // Numbers become their digits, which `storage` then holds.

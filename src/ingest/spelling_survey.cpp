@@ -1,5 +1,7 @@
 #include "ingest/spelling_survey.h"
 
+#include <array>
+
 #include "ingest/formats.h"
 
 namespace slotwise::ingest {
@@ -7,11 +9,12 @@ namespace {
 
 // Reads the cell as if the spelling were settled, so that an ambiguous one costs no exception.
 // What it then shows of the other way is evidence, and both ways are tried.
-void learn_spelling(const Cell& cell, bool is_time, Spelling& seen) {
+void learn_spelling(const Cell& cell, bool is_time, Spelling& seen,
+                    std::array<KnownHours, 2>& hours) {
   for (const bool european : {false, true}) {
     Spelling assumed{seen.separator, !european, european, european, !european};
     try {
-      is_time ? to_time(cell, assumed) : to_integer(cell, assumed);
+      is_time ? to_time(cell, assumed, &hours.at(european ? 1 : 0)) : to_integer(cell, assumed);
     } catch (const BadValue&) {  // NOLINT(bugprone-empty-catch): the import reports it in its turn
     }
     if (european) {
@@ -32,12 +35,13 @@ void survey_spelling(RowSource& source, FieldType type, Spelling& seen) {
   const auto is_shown = [&] {
     return of_times ? seen.day_first || seen.month_first : seen.decimal_point || seen.decimal_comma;
   };
+  std::array<KnownHours, 2> hours;
   while (const Block* block = is_shown() ? nullptr : source.next()) {
     for (ColumnId id = 0; id < columns.size(); ++id) {
       if (!block->present[id] || columns[id].type != type) continue;
       for (size_t row = 0; row < block->rows; ++row) {
         const Cell cell = block->columns[id].at(row);
-        if (cell.kind == Cell::Kind::text) learn_spelling(cell, of_times, seen);
+        if (cell.kind == Cell::Kind::text) learn_spelling(cell, of_times, seen, hours);
       }
     }
   }

@@ -244,10 +244,7 @@ std::optional<Micros> from_named_zone(std::string_view text, Spelling& spelling)
   }
 }
 
-Micros from_text(std::string_view text, Spelling& spelling) {
-  constexpr size_t kLongestTime = 100;
-  if (text.size() > kLongestTime) refuse_as_no_time();
-  if (auto usual = from_iso(text, spelling)) return *usual;
+Micros from_any_spelling(std::string_view text, Spelling& spelling) {
   auto time = from_compact_iso(text, spelling);
   if (!time) time = from_numeral(text);
   if (!time) time = from_named_zone(text, spelling);
@@ -256,14 +253,22 @@ Micros from_text(std::string_view text, Spelling& spelling) {
   return *time;
 }
 
+Micros from_text(std::string_view text, Spelling& spelling, KnownHours* hours) {
+  constexpr size_t kLongestTime = 100;
+  if (text.size() > kLongestTime) refuse_as_no_time();
+  if (auto usual = from_iso(text, spelling)) return *usual;
+  const auto read = [&](std::string_view odd) { return from_any_spelling(odd, spelling); };
+  return hours != nullptr ? hours->time(text, read) : read(text);
+}
+
 }  // namespace
 
-Micros to_time(const Cell& cell, Spelling& spelling) {
+Micros to_time(const Cell& cell, Spelling& spelling, KnownHours* hours) {
   if (cell.kind == Cell::Kind::integer) return from_epoch(cell.integer);
   if (cell.kind == Cell::Kind::real) return from_real(cell.real);
   if (cell.kind != Cell::Kind::time && cell.kind != Cell::Kind::text) refuse_as_no_time();
   const Micros time =
-      cell.kind == Cell::Kind::time ? cell.integer : from_text(trim(cell.text), spelling);
+      cell.kind == Cell::Kind::time ? cell.integer : from_text(trim(cell.text), spelling, hours);
   if (!kAcceptedTimes.contains(time / kMicrosPerSecond)) refuse_as_out_of_range();
   return time;
 }

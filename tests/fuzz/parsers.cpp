@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/text.h"
 #include "base/time.h"
 #include "ingest/json_fields.h"
 #include "ingest/python_repr.h"
@@ -76,6 +77,20 @@ void check_cells(std::string_view text) {
   may_refuse([&] { ingest::visit_job_resource(text, [](const Job&) {}); });
 }
 
+// The lines are a file's times. Each is the same whether or not its hour is known.
+void check_known_hours(std::string_view text) {
+  ingest::KnownHours hours;
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.empty()) continue;
+    may_refuse([&] {
+      ingest::Spelling spelling{.day_first = true};
+      const Micros alone = ingest::to_time(ingest::Cell::of(line), spelling);
+      require(ingest::to_time(ingest::Cell::of(line), spelling, &hours) == alone);
+      require(ingest::to_time(ingest::Cell::of(line), spelling, &hours) == alone);
+    });
+  }
+}
+
 void check_address(std::string_view text) {
   require(server::HostAndPort::parse(text).host.size() <= text.size());
   const auto network = server::Network::parse(text);
@@ -92,8 +107,9 @@ void check_printable(std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace slotwise;
-  for (const auto check : {check_time, check_reservation_id, check_capacity_seconds,
-                           check_job_seconds, check_cells, check_address, check_printable}) {
+  for (const auto check :
+       {check_time, check_reservation_id, check_capacity_seconds, check_job_seconds, check_cells,
+        check_known_hours, check_address, check_printable}) {
     check({data, size});
   }
   return 0;

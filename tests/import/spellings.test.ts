@@ -231,6 +231,35 @@ test("values far below settle both the dates and the numbers above them", async 
   assert.deepEqual(rows, [{ creation_time: "2026-05-04T10:00:01Z", total_slot_ms: 1000 }]);
 });
 
+test("times that share an hour keep their own minutes, in any spelling", async (t) => {
+  const slotwise = new Slotwise(t);
+  const told = [
+    ["5/14/2026 12:05:07 AM", "2026-05-14 00:05:07"],
+    ["5/14/2026 12:59:59.25 AM", "2026-05-14 00:59:59.25"],
+    ["5/14/2026 12:05:08 PM", "2026-05-14 12:05:08"],
+    ["5/14/2026 12:00:00,5 PM", "2026-05-14 12:00:00.5"],
+    ["5/14/2026 12:30 PM", "2026-05-14 12:30:00"],
+    ["14 May 2026 10:10:00 +05:30", "2026-05-14 04:40:00"],
+    ["14 May 2026 10:50:01 +05:30", "2026-05-14 05:20:01"],
+    ["14 May 2026 10:50:01 +05:45", "2026-05-14 05:05:01"],
+    // At 2:45 that night, the islands' clocks go from 12:45 ahead of UTC to 13:45.
+    ["2026-09-27 02:10:00 Pacific/Chatham", "2026-09-26 13:25:00"],
+    ["2026-09-27 02:44:59 Pacific/Chatham", "2026-09-26 13:59:59"],
+    ["2026-09-27 03:45:00 Pacific/Chatham", "2026-09-26 14:00:00"],
+    ["2026-09-27 03:50:00 Pacific/Chatham", "2026-09-26 14:05:00"],
+  ];
+  const lines = told.map(([written], index) => `j${100 + index}\t${written}\n`);
+  await slotwise.run("import", slotwise.file(`job_id\tcreation_time\n${lines.join("")}`), "--location", "US");
+  const { rows } = await slotwise.answer(
+    "sql",
+    "SELECT creation_time::VARCHAR AS time FROM JOBS ORDER BY job_id",
+  );
+  assert.deepEqual(
+    rows.map((row) => row.time),
+    told.map(([, utc]) => utc),
+  );
+});
+
 test("any of a job's keywords may be missing or new to us", async (t) => {
   const slotwise = new Slotwise(t);
   const names = ["job_type", "statement_type", "priority", "state", "edition"];
