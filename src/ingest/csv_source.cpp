@@ -105,6 +105,7 @@ std::unique_ptr<RowSource> open_csv(const store::Database& database, const std::
       !csv.has_lines_in_cells, longest_row, longest_row + kMebibyte);
   query.dialect = {.separator = header.separator, .ends_within_line = csv.ends_within_line};
   query.expected_rows = csv.lines;
+  query.rows_ahead = std::max(query.rows_ahead, 12 * kMebibyte / (csv.longest_row_bytes + 1));
   query.can_be_packed = csv.longest_row_bytes <= kLongestPackedRow;
   query.explain = [name](std::string_view failure) { return explain_csv_failure(name, failure); };
   return open_query(database, std::move(query));

@@ -61,7 +61,7 @@ class QuerySource : public RowSource {
     // It does not count the bytes of packed rows.
     connection_.execute(fmt::format("SET streaming_buffer_size = '{}'", packed_ ? "100KB" : "4MB"));
     explained([&] { result_ = connection_.stream(sql); });
-    result_->read_ahead();
+    result_->read_ahead(query_.rows_ahead);
   }
 
   const Block* next() override {

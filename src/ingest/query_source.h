@@ -26,6 +26,7 @@ struct FileQuery {
   std::vector<Column> columns;
   Dialect dialect;
   std::optional<double> expected_rows;
+  size_t rows_ahead = store::kUsualRowsAhead;
   bool can_be_packed = false;  // every cell is text, and no row is too long for packed_rows.h
   // Says what is wrong with the file, given DuckDB's message.
   std::function<std::string(std::string_view)> explain;

@@ -165,9 +165,7 @@ struct Result::Handles {
     return rows ? duckdb_data_chunk_get_size(rows.get()) : 0;
   }
 
-  void read_ahead(const std::stop_token& stop) {
-    // Enough to bridge a pause of either thread, and mostly still in the cache when they are used.
-    constexpr size_t kMostRowsReady = 16'384;
+  void read_ahead(const std::stop_token& stop, size_t most_rows) {
     constexpr size_t kMostChunksReady = 48;
     for (bool more = true; more && !stop.stop_requested();) {
       Chunk next(duckdb_fetch_chunk(result));
@@ -177,7 +175,7 @@ struct Result::Handles {
       ready.push_back(std::move(next));
       changed.notify_all();
       changed.wait(lock, stop,
-                   [&] { return rows_ready < kMostRowsReady && ready.size() < kMostChunksReady; });
+                   [&] { return rows_ready < most_rows && ready.size() < kMostChunksReady; });
     }
   }
 
@@ -210,9 +208,11 @@ Result::Result(Result&&) noexcept = default;
 Result& Result::operator=(Result&&) noexcept = default;
 Result::~Result() = default;
 
-void Result::read_ahead() {
-  handles_->reader = std::jthread(
-      [handles = handles_.get()](const std::stop_token& stop) { handles->read_ahead(stop); });
+void Result::read_ahead(size_t most_rows) {
+  handles_->reader =
+      std::jthread([handles = handles_.get(), most_rows](const std::stop_token& stop) {
+        handles->read_ahead(stop, most_rows);
+      });
 }
 
 size_t Result::next_chunk() {

@@ -88,6 +88,9 @@ class Column {
 };
 
 // The rows of a query, read a row at a time with next() or a chunk at a time with next_chunk().
+// Enough to bridge a pause of either thread, and mostly still in the cache when they are used.
+constexpr size_t kUsualRowsAhead = 16'384;
+
 class Result {
  public:
   explicit Result(void* duckdb_result_to_move);
@@ -98,7 +101,7 @@ class Result {
   const std::vector<std::string>& names() const { return names_; }
 
   // Fetching a stream's chunk is work too. From now on another thread does it, a little ahead.
-  void read_ahead();
+  void read_ahead(size_t most_rows = kUsualRowsAhead);
   size_t next_chunk();  // its rows; 0 at the end
   const Column& column(size_t index) const { return columns_[index]; }
 
