@@ -75,10 +75,12 @@ class StepFinder {
     const Second period = row.integer(0);
     auto rise = std::ranges::lower_bound(rises, period - kLagSeconds, {}, &Rise::time);
     Culprit* culprit = nullptr;
-    JobSecond before;
+    Second last_second = 0;
+    int64_t last_slot_ms = 0;
     store::for_each_job_second(row.text(2), period, [&](const JobSecond& now) {
-      const int64_t rise_ms = now.slot_ms - (before.second + 1 == now.second ? before.slot_ms : 0);
-      before = now;
+      const int64_t rise_ms = now.slot_ms - (last_second + 1 == now.second ? last_slot_ms : 0);
+      last_second = now.second;
+      last_slot_ms = now.slot_ms;
       if (rise_ms <= 0) return;
       while (rises.end() - rise > 1 && std::next(rise)->time <= now.second) ++rise;
       if (rise == rises.end() || now.second < rise->time) return;
@@ -87,8 +89,8 @@ class StepFinder {
       steps_.push_back(
           {&*rise, culprit, row.integer(1), rise_ms, now.second == period ? period : 0});
     });
-    if (before.second + 1 == period + kQuarterHour) {
-      carried_ms_[{row.integer(1), period + kQuarterHour}] = before.slot_ms;
+    if (last_second + 1 == period + kQuarterHour) {
+      carried_ms_[{row.integer(1), period + kQuarterHour}] = last_slot_ms;
     }
   }
 

@@ -116,8 +116,8 @@ void unpack_job_seconds(std::string_view packed, Second period, VisitSecond visi
     } else {
       ++second.second;
     }
-    second.runnable_units =
-        (header & kMarkOfRunnableUnits) != 0 ? std::optional(reader.number()) : std::nullopt;
+    second.runnable_units.reset();
+    if ((header & kMarkOfRunnableUnits) != 0) second.runnable_units.emplace(reader.number());
     visit_second(second);
   }
 }
