@@ -13,8 +13,8 @@ const FOURFOLD_JOBS = `SELECT flat.* REPLACE (job_id || copy AS job_id, parent_j
   ${TIMES.map((time) => `${time} + to_minutes(67 * copy) AS ${time}`)})
   FROM (${FLAT_JOBS}) AS flat, range(4) AS copies(copy)`;
 
-const SPREADSHEET_JOBS = `SELECT * REPLACE (
-  ${TIMES.map((time) => `strftime(${time}, '%-m/%-d/%Y %-I:%M:%S %p') AS ${time}`)}) FROM (${FLAT_JOBS})`;
+const inSpreadsheet = (jobs: string) => `SELECT * REPLACE (
+  ${TIMES.map((time) => `strftime(${time}, '%-m/%-d/%Y %-I:%M:%S %p') AS ${time}`)}) FROM (${jobs})`;
 
 const NARROW_JOBS = `SELECT job_id, project_id, reservation_id, total_slot_ms, ${TIMES} FROM jobs`;
 
@@ -42,8 +42,9 @@ const FILES = [
   ["100,000 jobs", "csv", `${FLAT_JOBS} LIMIT 100000`],
   ["a million jobs", "csv", FLAT_JOBS],
   ["a million jobs in no order", "csv", `${FLAT_JOBS} ORDER BY job_id`],
-  ["a million jobs with a spreadsheet's dates", "csv", SPREADSHEET_JOBS],
+  ["a million jobs with a spreadsheet's dates", "csv", inSpreadsheet(FLAT_JOBS)],
   ["a million jobs in seven columns", "csv", NARROW_JOBS],
+  ["a million jobs in seven columns with a spreadsheet's dates", "csv", inSpreadsheet(NARROW_JOBS)],
   ["four million jobs", "csv", FOURFOLD_JOBS],
   ["a million jobs", "json", "FROM jobs"],
 ];

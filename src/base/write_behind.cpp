@@ -20,7 +20,10 @@ std::jthread WriteBehind::start() const {
     std::unique_lock lock(mutex);
     std::condition_variable_any stopped;
     while (!stopped.wait_for(lock, stop, kPause, [&] { return stop.stop_requested(); })) {
-      ::fsync(descriptor_);
+#ifdef __linux__
+      // Linux tells each opener of a failure. Elsewhere this might take the news from the writer.
+      ::fdatasync(descriptor_);
+#endif
     }
   });
 }

@@ -6,7 +6,7 @@
 namespace slotwise {
 
 // Sends a file's new pages to the disk while its writer goes on, which shortens the writer's own
-// last fsync. It promises nothing: that fsync still reports any failure.
+// last fsync. That fsync is still needed, and reports any failure. It acts only on Linux.
 class WriteBehind {
  public:
   // Its end drops this process's fcntl locks on the file, so it should outlive the writer's.
