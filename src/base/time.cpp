@@ -52,7 +52,7 @@ Micros scan_minutes(Scanner& scanner) {
 
 Micros scan_seconds(Scanner& scanner) {
   Micros micros = to_micros(scanner.number(2, 2, 59));
-  if (!scanner.accept(".")) return micros;
+  if (!scanner.accept(".") && !scanner.accept(",")) return micros;
 #pragma GCC unroll 6
   for (const Micros unit : {100'000, 10'000, 1000, 100, 10, 1}) {
     if (!scanner.at_digit()) return micros;

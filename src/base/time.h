@@ -58,7 +58,7 @@ struct ParsedTime {
 };
 
 // Reads YYYY-MM-DD, optionally with HH:MM[:SS[.fraction]] after "T" or a space, and then
-// optionally "Z", "UTC" or an offset such as -07, +0530 or +05:30.
+// optionally "Z", "UTC" or an offset such as -07, +0530 or +05:30. The point may be a comma.
 std::optional<ParsedTime> parse_time(std::string_view text);
 
 // Reads 90s, 15m, 12h, 7d or 2w.

@@ -1,6 +1,5 @@
 #include "ingest/known_hours.h"
 
-#include <algorithm>
 #include <array>
 
 #include "ingest/cell.h"
@@ -26,7 +25,7 @@ std::optional<Micros> length_of(std::string_view minutes) {
   std::array<char, 32> text{};
   const size_t size = kFirstHour.copy(text.data(), text.size());
   if (minutes.empty() || size + minutes.size() > text.size()) return std::nullopt;
-  std::ranges::replace_copy(minutes, text.data() + size, ',', '.');
+  minutes.copy(text.data() + size, minutes.size());
   return parse_time({text.data(), size + minutes.size()}).transform(&ParsedTime::utc);
 }
 

@@ -95,8 +95,7 @@ class LooseTime {
     if (numbers_.size() != (month_ == 0 ? 3U : 2U)) refuse_as_no_time();
     std::string text = date(spelling);
     if (clock_.empty()) return text;
-    std::string minutes(clock_.substr(clock_.find(':')));
-    std::ranges::replace(minutes, ',', '.');
+    const std::string_view minutes = clock_.substr(clock_.find(':'));
     return fmt::format(FMT_COMPILE("{} {}{}{}"), text, hour(), minutes, offset_);
   }
 

@@ -88,9 +88,12 @@ constexpr int64_t unzigzag(uint64_t value) {
   return static_cast<int64_t>((value >> 1) ^ (0 - (value & 1)));
 }
 
+constexpr int64_t kMostPackedAmount = (int64_t{1} << 61) - 1;
+
 // Damaged bytes may give any sum, but never a negative one or an overflow.
 constexpr int64_t after_change(int64_t amount, uint64_t zigzag_change) {
-  return static_cast<int64_t>((static_cast<uint64_t>(amount) + unzigzag(zigzag_change)) << 3 >> 3);
+  return static_cast<int64_t>(static_cast<uint64_t>(amount) + unzigzag(zigzag_change)) &
+         kMostPackedAmount;
 }
 
 class VarintReader {

@@ -104,7 +104,10 @@ void unpack_job_seconds(std::string_view packed, Second period, VisitSecond visi
       second.state = static_cast<JobState>(header & kStateBits);
       if ((header & kMarkOfSteadySeconds) != 0) {
         const Second end = second.second + std::clamp<Second>(reader.number(), 1, kQuarterHour);
-        SteadySeconds steady{{second.second, end}, second.state, second.slot_ms, reader.bits()};
+        SteadySeconds steady{{second.second, end},
+                             second.state,
+                             std::min(second.slot_ms, kMostPackedAmount - 1),
+                             reader.bits()};
         if (steady.fraction != 0) {
           steady.carried = reader.bits();
           steady.denominator = reader.bits();

@@ -48,7 +48,10 @@ std::string column_definitions(const View& view) {
 
 int64_t format_version(Connection& connection) {
   const auto version = parse_number<int64_t>(read_property(connection, kFormatProperty));
-  if (!version || *version < 1) throw Error("the store has no format version; restore a backup");
+  if (!version) throw Error("the store has no format version; restore a backup");
+  if (*version < kFirstFormat) {
+    throw Error("the store is in format {}, which no release wrote; start a new one", *version);
+  }
   return *version;
 }
 
@@ -75,13 +78,13 @@ void create_schema(Connection& connection) {
   sql += sql_file("schema/macros");
   for (const Sum& sum : all_sums()) sql += sum_schema(sum);
   connection.execute(sql);
-  write_property(connection, kFormatProperty, std::to_string(migrations().size() + 1));
+  write_property(connection, kFormatProperty, std::to_string(kFirstFormat + migrations().size()));
   connection.execute("COMMIT");
 }
 
 bool needs_migration(Connection& connection, std::span<const Migration> steps) {
   const int64_t version = format_version(connection);
-  const int64_t newest = std::ssize(steps) + 1;
+  const int64_t newest = kFirstFormat + std::ssize(steps);
   if (version > newest) {
     throw Error("the store is in format {}, from a newer Slotwise; this one reads up to format {}",
                 version, newest);
@@ -93,8 +96,9 @@ void migrate(Connection& connection, std::span<const Migration> steps) {
   if (!needs_migration(connection, steps)) return;
   connection.execute("BEGIN");
   try {
-    for (const Migration step : steps.subspan(format_version(connection) - 1)) step(connection);
-    write_property(connection, kFormatProperty, std::to_string(steps.size() + 1));
+    for (const Migration step : steps.subspan(format_version(connection) - kFirstFormat))
+      step(connection);
+    write_property(connection, kFormatProperty, std::to_string(kFirstFormat + steps.size()));
   } catch (...) {
     connection.execute("ROLLBACK");
     throw;

@@ -10,7 +10,9 @@ namespace slotwise::store {
 
 constexpr std::string_view kFormatProperty = "format";
 
-// Migration i takes a store from format i + 1 to format i + 2.
+constexpr int64_t kFirstFormat = 2;  // of the first release
+
+// Migration i takes a store from format kFirstFormat + i to the next.
 using Migration = void (*)(Connection&);
 std::span<const Migration> migrations();
 

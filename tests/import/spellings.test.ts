@@ -242,6 +242,7 @@ test("times that share an hour keep their own minutes, in any spelling", async (
     ["14 May 2026 10:10:00 +05:30", "2026-05-14 04:40:00"],
     ["14 May 2026 10:50:01 +05:30", "2026-05-14 05:20:01"],
     ["14 May 2026 10:50:01 +05:45", "2026-05-14 05:05:01"],
+    ["2026-03-02 10:05:07,25 Europe/Paris", "2026-03-02 09:05:07.25"],
     // At 2:45 that night, the islands' clocks go from 12:45 ahead of UTC to 13:45.
     ["2026-09-27 02:10:00 Pacific/Chatham", "2026-09-26 13:25:00"],
     ["2026-09-27 02:44:59 Pacific/Chatham", "2026-09-26 13:59:59"],

@@ -31,5 +31,10 @@ TEST(FuzzFindings, DamagedSecondsDoNotOverflow) {
                              [](const JobSecond& seen) { EXPECT_GT(seen.second, 0); });
 }
 
+TEST(FuzzFindings, DamagedSteadySecondsCanBePackedAgain) {
+  store::for_each_job_second(
+      "\3[@[", 0, [](const JobSecond& seen) { EXPECT_LE(seen.slot_ms, kMostPackedAmount); });
+}
+
 }  // namespace
 }  // namespace slotwise

@@ -45,7 +45,7 @@ class MigrationTest : public testing::Test {
     const int64_t version = std::stoi(read_property(connection, kFormatProperty));
     const bool has_table =
         connection.integer("SELECT count(*) FROM duckdb_tables() WHERE table_name = 'added'") > 0;
-    return {version - 1 - std::ssize(migrations()),
+    return {version - kFirstFormat - std::ssize(migrations()),
             has_table ? connection.integer("SELECT count(*) FROM added") : -1};
   }
 
@@ -74,11 +74,20 @@ TEST_F(MigrationTest, ANewerStoreIsRefusedUntouched) {
   EXPECT_TRUE(read_file(file()) == before);
 }
 
+TEST_F(MigrationTest, AStoreFromBeforeTheFirstFormatIsRefused) {
+  {
+    Connection connection{Database(file())};
+    write_property(connection, kFormatProperty, std::to_string(kFirstFormat - 1));
+  }
+  EXPECT_THROW(Store::try_open(directory_.path(), Access::read), Error);
+  EXPECT_THROW(Store::try_open(directory_.path(), Access::write), Error);
+}
+
 TEST_F(MigrationTest, AKilledMigrationIsAllOrNothing) {
   const auto undo = [&] {
     Connection connection{Database(file())};
     connection.execute("DROP TABLE IF EXISTS added");
-    write_property(connection, kFormatProperty, std::to_string(migrations().size() + 1));
+    write_property(connection, kFormatProperty, std::to_string(kFirstFormat + migrations().size()));
   };
   const Micros started = system_now();
   upgrade({add_table, fill_table});
