@@ -34,6 +34,9 @@ export async function settled(page: Page): Promise<void> {
   } while ((await busy.count()) > 0);
 }
 
+/** Asked of the page, because Playwright learns of a new address a moment after the event that sets it. */
+export const address = (page: Page): Promise<string> => page.evaluate(() => location.href);
+
 /** The card or stat card with this title. */
 export function card(page: Page, title: string): Locator {
   return page.getByRole("region", { name: title, exact: true });

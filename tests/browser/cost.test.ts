@@ -3,7 +3,7 @@ import { after, before, test } from "node:test";
 import { scan } from "../cost/support.ts";
 import { at, changed, days, hashed, job, labelled, minutes, reservation, steady } from "../support/rows.ts";
 import { Slotwise } from "../support/slotwise.ts";
-import { card, settled, tableRows, withPage } from "./browser.ts";
+import { address, card, settled, tableRows, withPage } from "./browser.ts";
 
 const slotwise = new Slotwise({ after });
 const DAY_ZERO = "from=2026-05-04&to=2026-05-05";
@@ -87,5 +87,5 @@ test("the Chargeback page shares by team, keeps waste apart and reconciles with 
     assert.match(await (await fetch(String(link))).text(), /\(invoice difference\),.*,5,.*,EUR,/);
 
     await shares.getByLabel("Invoice month").selectOption("2026-05");
-    assert.match(page.url(), /from=2026-05-01&to=2026-06-01.*tz=America%2FLos_Angeles/);
+    assert.match(await address(page), /from=2026-05-01&to=2026-06-01.*tz=America%2FLos_Angeles/);
   }));

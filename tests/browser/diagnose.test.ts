@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { NOON, plan, run, storeOf, usualRuns } from "../diagnose/runs.ts";
 import { at, changed, failing, hashed, job, labelled, reservation, steady } from "../support/rows.ts";
-import { card, chartPoint, dragOver, settled, tableRows, withPage } from "./browser.ts";
+import { address, card, chartPoint, dragOver, settled, tableRows, withPage } from "./browser.ts";
 
 const named = labelled({ "airflow-dag": "billing", "airflow-task": "invoices" });
 const slotwise = await storeOf(
@@ -56,12 +56,12 @@ test("the timeline zooms before finer data comes, then down to single seconds, a
     for (let presses = 0; presses < 4; presses++) await chart.getByRole("application").press("+");
     await page.getByText("Each point is 1 s.").waitFor();
     const start = (address: URL) => Date.parse(address.searchParams.get("from") ?? "");
-    const before = start(new URL(page.url()));
+    const before = start(new URL(await address(page)));
     await page.keyboard.down("Shift");
     await dragOver(chart, 0.9, 0.1);
     await page.keyboard.up("Shift");
     await page.waitForURL((address) => start(address) > before);
-    assert.doesNotMatch(page.url(), /pick/);
+    assert.doesNotMatch(await address(page), /pick/);
   }));
 
 test("the job page gives the verdict, and leads to a comparison", () =>

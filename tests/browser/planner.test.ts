@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { at, job, reservation, steady } from "../support/rows.ts";
 import { Slotwise } from "../support/slotwise.ts";
-import { card, settled, tableRows, withPage } from "./browser.ts";
+import { address, card, settled, tableRows, withPage } from "./browser.ts";
 
 test("the planner recommends, follows its sliders and gives the change", async (t) => {
   const app = new Slotwise(t);
@@ -20,7 +20,7 @@ test("the planner recommends, follows its sliders and gives the change", async (
       await page.getByRole("button", { name: /^No delay/ }).click();
       await page.getByRole("button", { name: "1 year" }).click();
       await settled(page);
-      assert.match(page.url(), /max-delay=0%25/);
+      assert.match(await address(page), /max-delay=0%25/);
       const recommendation = card(page, "Recommendation");
       assert.match(
         await recommendation.innerText(),

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import type { Locator, Page } from "playwright-core";
-import { card, chartPoint, dragOver, settled, tableRows, withPage } from "./browser.ts";
+import { address, card, chartPoint, dragOver, settled, tableRows, withPage } from "./browser.ts";
 import { FOUR_DAYS, MARKUP, serveOrganization } from "./organization.ts";
 
 const url = await serveOrganization();
 const DAILY = `${url}/daily?${FOUR_DAYS}`;
 
 const dailyChart = (page: Page) => page.getByRole("figure", { name: "Use by day" });
-const param = (page: Page, name: string) => new URL(page.url()).searchParams.get(name);
+const param = async (page: Page, name: string) => new URL(await address(page)).searchParams.get(name);
 
 async function slotDays(page: Page): Promise<string> {
   await settled(page);
@@ -66,7 +66,7 @@ test("a click on a series filters every page, and Back undoes it", () =>
   withPage(`${DAILY}&by=project`, async (page) => {
     assert.equal(await slotDays(page), "13");
     await page.mouse.click(...(await chartPoint(card(page, "Breakdown"), 0.125, 0.2)));
-    assert.equal(param(page, "project"), "shop");
+    assert.equal(await param(page, "project"), "shop");
     assert.equal(await slotDays(page), "10");
     await page.getByRole("navigation").getByRole("link", { name: "Hourly utilization" }).click();
     assert.equal(await slotDays(page), "10");
@@ -79,13 +79,12 @@ test("a drag zooms, and so does the keyboard", () =>
   withPage(DAILY, async (page) => {
     const chart = dailyChart(page);
     await dragOver(chart, 0.9, 0.4);
-    // Playwright learns of a new address a moment after the event that sets it.
     await settled(page);
-    assert.deepEqual([param(page, "from"), param(page, "to")], ["2026-05-05", "2026-05-08"]);
+    assert.deepEqual([await param(page, "from"), await param(page, "to")], ["2026-05-05", "2026-05-08"]);
     assert.equal(await slotDays(page), "1");
     for (const key of ["Home", "Shift+ArrowRight", "Enter"]) await chart.getByRole("application").press(key);
     await settled(page);
-    assert.deepEqual([param(page, "from"), param(page, "to")], ["2026-05-05", "2026-05-07"]);
+    assert.deepEqual([await param(page, "from"), await param(page, "to")], ["2026-05-05", "2026-05-07"]);
   }));
 
 test("the filter bar suggests labels and takes them away again", () =>
@@ -192,6 +191,6 @@ test("the date picker tells its whole days from exactly 30 days", () =>
   withPage(`${url}/jobs?last=30d`, async (page) => {
     await page.getByRole("button", { name: "Last 720 hours" }).click();
     await page.getByRole("dialog").getByRole("button", { name: "Last 30 days" }).click();
-    assert.equal(page.url(), `${url}/jobs`);
+    assert.equal(await address(page), `${url}/jobs`);
     await page.getByRole("button", { name: "Last 30 days" }).waitFor();
   }));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { at, job } from "../support/rows.ts";
 import { Slotwise } from "../support/slotwise.ts";
-import { settled, withPage } from "./browser.ts";
+import { address, settled, withPage } from "./browser.ts";
 
 const { url } = await new Slotwise({ after }).serve();
 
@@ -47,7 +47,7 @@ test("signing in leads to the page that was asked for", async (t) => {
       await page.getByRole("alert").getByText("not this server's token").waitFor();
       await signIn(String(slotwise.env.SLOTWISE_TOKEN));
       await page.getByText("nightly-report").first().waitFor();
-      assert.equal(page.url(), link);
+      assert.equal(await address(page), link);
     },
     { expectedErrors: /status of 401/ },
   );
