@@ -17,11 +17,16 @@ void HourPiles::add(Second time, std::string_view record, size_t weight) {
     const size_t used = piece.size % kPageBytes;
     if (used == 0) {
       if (pages_used_ == pages_.size()) pages_.push_back(std::make_unique_for_overwrite<Page>());
-      piece.pages.push_back(pages_[pages_used_++].get());
+      piece.next = piece.pages.emplace_back(pages_[pages_used_++].get())->data();
     }
     const size_t copied = std::min(record.size(), kPageBytes - used);
     // Not memcpy, for which GCC would put a slow instruction.
-    std::memmove(piece.pages.back()->data() + used, record.data(), copied);
+    std::memmove(piece.next, record.data(), copied);
+    // Rows in no order would wait for memory at each pile's next record.
+    for (const size_t ahead : {64, 128, 192}) {
+      __builtin_prefetch(piece.next + std::min(copied + ahead, kPageBytes - used), 1);
+    }
+    piece.next += copied;
     record.remove_prefix(copied);
     piece.size += copied;
   }
@@ -43,7 +48,7 @@ void HourPiles::spill() {
   std::string bytes;
   for (const auto& [hour, piece] : in_memory_) {
     read(piece, bytes);
-    pieces_.emplace(hour, Piece{piece.weight, piece.size, {}, file_, file_size_});
+    pieces_.emplace(hour, Piece{piece.weight, piece.size, nullptr, {}, file_, file_size_});
     bytes_spilled_ += static_cast<std::streamoff>(piece.size);
     file_size_ += static_cast<std::streamoff>(piece.size);
     if (bytes.size() < kBytesWrittenAtOnce) continue;

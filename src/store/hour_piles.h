@@ -41,6 +41,7 @@ class HourPiles {
   struct Piece {
     size_t weight = 0;
     size_t size = 0;
+    char* next = nullptr;  // in the last page
     std::vector<Page*> pages;
     std::shared_ptr<std::fstream> file;  // in their place, once it is spilled
     std::streamoff offset = 0;
